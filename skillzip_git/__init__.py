@@ -1,0 +1,1 @@
+"""Keeps agent skills short and lets no requirement leave unnoticed."""

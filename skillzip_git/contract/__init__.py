@@ -1,0 +1,1 @@
+"""What a skill requires, and how two versions of it differ."""

@@ -1,0 +1,49 @@
+"""What a skill's text cannot tell. The sidecar stores it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Approval:
+    """Someone's word that one loss is intended."""
+
+    loss: str
+    kind: str
+    reason: str
+    # Tells a second removal of the same rule from the first.
+    serial: int = 1
+
+
+@dataclass(frozen=True)
+class Absorbed:
+    """Wording that left the text because the unit with the key `cover` already requires it."""
+
+    text: str
+    scope: tuple[str, ...]
+    cover: str
+    # A narrower rule must stay covered on its own; an equivalent one follows its cover.
+    narrower: bool
+
+
+@dataclass(frozen=True)
+class Lock:
+    """Keeps every unit with this key from compression. A user's lock also gates edits."""
+
+    unit: str
+    origin: Literal["user", "audit"] = "user"
+
+
+@dataclass(frozen=True)
+class Memory:
+    approvals: frozenset[Approval] = frozenset()
+    absorbed: frozenset[Absorbed] = frozenset()
+    locks: frozenset[Lock] = frozenset()
+
+
+@dataclass(frozen=True)
+class Version:
+    """A skill at one moment: its text and what its sidecar remembers."""
+
+    text: str
+    memory: Memory = field(default_factory=Memory)

@@ -1,0 +1,1 @@
+"""Markdown as blocks, scopes and span edits."""

@@ -1,0 +1,1 @@
+"""Git, files, settings and sidecars."""

@@ -1,0 +1,1 @@
+"""Compression: the shortest text that still covers the contract."""
