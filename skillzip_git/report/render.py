@@ -1,0 +1,22 @@
+"""One report in the format that the user chose."""
+
+from typing import Literal
+
+from skillzip_git.report.results import Report
+
+Format = Literal["text", "json", "markdown"]
+
+
+def render(report: Report, format: Format) -> str:
+    """The report, with no final newline. Only the chosen renderer is imported."""
+    if format == "json":
+        from skillzip_git.report.json import render_json
+
+        return render_json(report)
+    if format == "markdown":
+        from skillzip_git.report.markdown import render_markdown
+
+        return render_markdown(report)
+    from skillzip_git.report.text import render_text
+
+    return render_text(report)

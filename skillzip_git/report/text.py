@@ -1,0 +1,139 @@
+"""Reports for a terminal. None ends in a newline."""
+
+from collections.abc import Iterable, Sequence
+from os.path import commonprefix
+
+from skillzip_git.contract.changes import Change
+from skillzip_git.report import summary
+from skillzip_git.report.results import Report, SkillReport, Status
+from skillzip_git.report.safe import clip, one_line
+from skillzip_git.report.summary import Triage, counted
+from skillzip_git.zip.result import Step
+
+_QUOTE_WIDTH = 240
+_BRIEF_WIDTH = 80
+_BRIEF_COUNT = 5
+
+
+def render_text(report: Report) -> str:
+    """The whole report. Errors are only counted: commands print them on standard error."""
+    skills = [_skill(group) for group in summary.worth_showing(report)]
+    verdict = f"{summary.verdict_sentence(report)} ({counted(len(report.skills), 'skill')} checked)."
+    return _paragraphs([*skills, verdict, _way_on(report)])
+
+
+def render_losses(report: Report) -> str:
+    """What stops a commit, and the way on. Empty when nothing is blocked or deleted."""
+    paragraphs = []
+    for group in summary.worth_showing(report):
+        skill = group.skill
+        if skill.status is Status.DELETED:
+            paragraphs.append(f"{_place(skill.path)}: the whole skill is deleted")
+        if group.blocking:
+            paragraphs += ["\n".join(_change(skill, change)) for change in group.blocking]
+            paragraphs.append(_unproved(group))
+    if any(skill.blocking for skill in report.skills):
+        paragraphs += [f"{summary.verdict_sentence(report)}.", _way_on(report)]
+    return _paragraphs(paragraphs)
+
+
+def render_steps(path: str, steps: Sequence[Step]) -> str:
+    lines = []
+    for step in steps:
+        place = _place(path, [excerpt.line for excerpt in step.removed[:1] if excerpt.line])
+        lines.append(f"{place}: {step.operation} ({one_line(step.reuse)}), saves {counted(step.saved, 'token')}")
+        lines += [f"  - {_quote(excerpt.text)}" for excerpt in step.removed]
+        if step.cover:
+            where = f" line {step.cover.line}" if step.cover.line else ""
+            lines.append(f"  covered by{where}: {_quote(step.cover.text)}")
+    return "\n".join(lines)
+
+
+def _skill(group: Triage) -> str:
+    skill = group.skill
+    lines = [_skill_title(group)]
+    for change in (*group.blocking, *group.accepted, *group.allowed):
+        lines += _indent(_change(skill, change))
+    for claim in group.unused_approvals:
+        lines.append(f"  new approval that matches no loss [{one_line(claim.loss)}]: {_quote(claim.reason)}")
+    # Quoting all of a new or deleted skill would only repeat the file.
+    if skill.status not in (Status.ADDED, Status.DELETED):
+        for title, changes in summary.by_unit_type(group.other):
+            lines.append(f"  {title}")
+            lines += _indent(_indent(line for change in changes for line in _change(skill, change)))
+    for finding in skill.findings:
+        lines.append(f"  {_place(skill.path, finding.lines)}: {finding.kind}: {one_line(finding.message)}")
+    return "\n".join(lines)
+
+
+def _skill_title(group: Triage) -> str:
+    skill = group.skill
+    facts = []
+    if skill.status is Status.RENAMED and skill.old_path:
+        facts.append(f"renamed from {_place(skill.old_path)}")
+    elif skill.status is not Status.UNCHANGED:
+        facts.append({Status.ADDED: "new skill", Status.DELETED: "skill deleted"}.get(skill.status, skill.status))
+    if skill.tokens_before is not None or skill.tokens_after is not None:
+        before, after = skill.tokens_before or 0, skill.tokens_after or 0
+        facts.append(f"{before:,} -> {after:,} tokens, {summary.token_change(before, after)}")
+    facts.append(summary.tally(group))
+    return f"{_place(skill.path)}: {'; '.join(filter(None, facts))}".removesuffix(": ")
+
+
+def _change(skill: SkillReport, change: Change) -> list[str]:
+    title = f"{_place(skill.path, summary.lines_of(change))}: {change.kind} {summary.UNIT_NOUNS[change.type]}"
+    if change.id and (change.is_loss or change in skill.blocking):
+        title += f" [{change.id}]"
+    lines = [f"{title}: {_quote(change.detail)}" if change.detail else title]
+    old, new = (" ".join(excerpt.text.split()) if excerpt else "" for excerpt in (change.old, change.new))
+    if old == new:
+        lines += [f"    {_quote(old)}"] if old else []
+    else:
+        # Clipping must not hide the difference, so a long shared opening goes first.
+        shared = len(commonprefix([old, new]))
+        skip = shared - _BRIEF_WIDTH if shared > _BRIEF_WIDTH and max(len(old), len(new)) > _QUOTE_WIDTH else 0
+        dots = "…" if skip else ""
+        lines += [f"  {sign} {_quote(dots + text[skip:])}" for sign, text in (("-", old), ("+", new)) if text]
+    if change.approval:
+        lines.append(f"  accepted: {_quote(change.approval.reason)}")
+    return lines
+
+
+def _unproved(group: Triage) -> str:
+    changes = [change for change in group.other if change.kind in summary.UNPROVED_KINDS]
+    lines = [
+        f"  {_place(group.skill.path, summary.lines_of(change))}: {change.kind}: "
+        + _quote(change.new.text if change.new else change.detail, _BRIEF_WIDTH)
+        for change in changes[:_BRIEF_COUNT]
+    ]
+    if len(changes) > _BRIEF_COUNT:
+        lines.append(f"  and {len(changes) - _BRIEF_COUNT:,} more")
+    return "\n".join(["Not blocked, but worth a look:", *lines]) if lines else ""
+
+
+def _way_on(report: Report) -> str:
+    paths = [skill.path for skill in report.skills if skill.blocking]
+    if not paths:
+        return ""
+    restore, accept = summary.way_on(paths, report.base)
+    return (
+        f"To put the text back:\n  {restore}\nIf it is intended, say why:\n  {accept}\n"
+        "Add --only ID to either command to pick single changes by the id in brackets."
+    )
+
+
+def _place(path: str, lines: Sequence[int] = ()) -> str:
+    name = one_line(path)
+    return f"{name}:{lines[0]}" if lines else name
+
+
+def _quote(text: str, width: int = _QUOTE_WIDTH) -> str:
+    return clip(one_line(text), width)
+
+
+def _indent(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _paragraphs(paragraphs: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, paragraphs))
