@@ -1,12 +1,13 @@
 """Reports for a terminal. None ends in a newline."""
 
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from skillzip_git.contract.changes import Change
 from skillzip_git.report import summary
 from skillzip_git.report.results import Report, SkillReport, Status
-from skillzip_git.report.safe import clip, one_line
+from skillzip_git.report.safe import clip, one_line, plain
 from skillzip_git.report.summary import Triage, counted
 from skillzip_git.zip.result import Step
 
@@ -60,7 +61,7 @@ def _skill(group: Triage) -> str:
     if skill.status not in (Status.ADDED, Status.DELETED):
         for title, changes in summary.by_unit_type(group.other):
             lines.append(f"  {title}")
-            lines += _indent(_indent(line for change in changes for line in _change(skill, change)))
+            lines += _indent(_indent(line for change in changes for line in _change(skill, change, with_id=False)))
     for finding in skill.findings:
         lines.append(f"  {_place(skill.path, finding.lines)}: {finding.kind}: {one_line(finding.message)}")
     return "\n".join(lines)
@@ -80,9 +81,9 @@ def _skill_title(group: Triage) -> str:
     return f"{_place(skill.path)}: {'; '.join(filter(None, facts))}".removesuffix(": ")
 
 
-def _change(skill: SkillReport, change: Change) -> list[str]:
+def _change(skill: SkillReport, change: Change, with_id: bool = True) -> list[str]:
     title = f"{_place(skill.path, summary.lines_of(change))}: {change.kind} {summary.UNIT_NOUNS[change.type]}"
-    if change.id and (change.is_loss or change in skill.blocking):
+    if change.id and with_id:
         title += f" [{change.id}]"
     lines = [f"{title}: {_quote(change.detail)}" if change.detail else title]
     old, new = (" ".join(excerpt.text.split()) if excerpt else "" for excerpt in (change.old, change.new))
@@ -90,7 +91,7 @@ def _change(skill: SkillReport, change: Change) -> list[str]:
         lines += [f"    {_quote(old)}"] if old else []
     else:
         # Clipping must not hide the difference, so a long shared opening goes first.
-        shared = len(commonprefix([old, new]))
+        shared = Prefix.similarity(old, new)
         skip = shared - _BRIEF_WIDTH if shared > _BRIEF_WIDTH and max(len(old), len(new)) > _QUOTE_WIDTH else 0
         dots = "…" if skip else ""
         lines += [f"  {sign} {_quote(dots + text[skip:])}" for sign, text in (("-", old), ("+", new)) if text]
@@ -123,7 +124,7 @@ def _way_on(report: Report) -> str:
 
 
 def _place(path: str, lines: Sequence[int] = ()) -> str:
-    name = one_line(path)
+    name = plain(path.replace("\n", "\\n"))
     return f"{name}:{lines[0]}" if lines else name
 
 
