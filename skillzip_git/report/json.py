@@ -12,18 +12,16 @@ from skillzip_git.zip.result import Step
 Data = dict[str, object]
 
 
-def render_json(report: Report) -> str:
+def report_data(report: Report) -> Data:
     findings = [finding for skill in report.skills for finding in _findings(skill)]
     findings += [_finding("error", error.path, (), error.message) for error in report.errors]
-    return dump(
-        {
-            "ok": not report.errors and not any(skill.blocking for skill in report.skills),
-            "verdict": summary.verdict_sentence(report),
-            "base": report.base,
-            "findings": findings,
-            "skills": [_skill(skill) for skill in report.skills],
-        }
-    )
+    return {
+        "ok": not report.errors and not any(skill.blocking for skill in report.skills),
+        "verdict": summary.verdict_sentence(report),
+        "base": report.base,
+        "findings": findings,
+        "skills": [_skill(skill) for skill in report.skills],
+    }
 
 
 def dump(data: object) -> str:

@@ -10,9 +10,9 @@ Format = Literal["text", "json", "markdown"]
 def render(report: Report, format: Format) -> str:
     """The report, with no final newline. Only the chosen renderer is imported."""
     if format == "json":
-        from skillzip_git.report.json import render_json
+        from skillzip_git.report.json import dump, report_data
 
-        return render_json(report)
+        return dump(report_data(report))
     if format == "markdown":
         from skillzip_git.report.markdown import render_markdown
 

@@ -20,6 +20,16 @@ def one_line(text: str) -> str:
     return plain(" ".join(text.split()))
 
 
+def name(path: str) -> str:
+    """A path on one line, with its spaces as they are."""
+    return plain(path.replace("\n", "\\n"))
+
+
+def path_argument(path: str) -> str:
+    """The path in a form that no command takes for an option, nor git for a pattern's prefix."""
+    return f"./{path}" if path.startswith(("-", ":")) else path
+
+
 def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skillzip_git.contract.changes import Change, ChangeKind, UnitType
 from skillzip_git.contract.memory import Approval
 from skillzip_git.report.results import Report, SkillReport, Status
-from skillzip_git.report.safe import command
+from skillzip_git.report.safe import command, path_argument
 
 UNIT_NOUNS = {
     UnitType.INTERFACE: "interface entry",
@@ -126,5 +126,5 @@ def lines_of(change: Change) -> tuple[int, ...]:
 
 def way_on(paths: Sequence[str], base: str | None) -> tuple[str, str]:
     """The commands that restore and that accept the losses in these skills."""
-    words = [f"./{path}" if path.startswith("-") else path for path in paths] + (["--base", base] if base else [])
+    words = [*map(path_argument, paths), *(["--base", base] if base else [])]
     return command("skillzip-git", "restore", *words), command("skillzip-git", "accept", *words, "-m", "REASON")

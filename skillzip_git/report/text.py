@@ -7,7 +7,7 @@ from rapidfuzz.distance import Prefix
 from skillzip_git.contract.changes import Change
 from skillzip_git.report import summary
 from skillzip_git.report.results import Report, SkillReport, Status
-from skillzip_git.report.safe import clip, one_line, plain
+from skillzip_git.report.safe import clip, name, one_line
 from skillzip_git.report.summary import Triage, counted
 from skillzip_git.zip.result import Step
 
@@ -124,8 +124,7 @@ def _way_on(report: Report) -> str:
 
 
 def _place(path: str, lines: Sequence[int] = ()) -> str:
-    name = plain(path.replace("\n", "\\n"))
-    return f"{name}:{lines[0]}" if lines else name
+    return f"{name(path)}:{lines[0]}" if lines else name(path)
 
 
 def _quote(text: str, width: int = _QUOTE_WIDTH) -> str:
