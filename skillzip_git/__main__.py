@@ -1,0 +1,4 @@
+from skillzip_git.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="skillzip-git")

@@ -1,0 +1,92 @@
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from skillzip_git.cli.options import format_option
+from skillzip_git.cli.output import finish, git_add, is_blocked, name, report_data, with_paths
+from skillzip_git.repo.discovery import Selection, find_skills, select
+from skillzip_git.repo.git import INDEX
+from skillzip_git.repo.pairs import Pair, across, uncommitted, with_unchanged, working_changes
+from skillzip_git.repo.rewrites import Outcome, State, zip_staged
+from skillzip_git.repo.workspace import Workspace
+from skillzip_git.report.build import build_report, file_errors
+from skillzip_git.report.results import Report, Status
+
+_SAID = {
+    State.REWRITTEN: "rewritten, because it repeated what the skill already requires.",
+    State.UNSTAGED: "the hook's rewrite is not fully staged.",
+    State.PARTLY_STAGED: "not rewritten, because it has unstaged edits. `skillzip-git compress` would do this.",
+    State.REPORTED: "not rewritten, as the settings ask.",
+}
+
+
+@click.command("hook")
+@click.argument("files", nargs=-1)
+@format_option()
+def command(files: tuple[str, ...], format: str) -> None:
+    """Gate the staged skills, and absorb what they restate.
+
+    Staged skills and sidecars are found in the index. FILES adds other Markdown files.
+    """
+    workspace = Workspace.open()
+    git = workspace.git
+    selection = select(workspace, files)
+    if os.environ.get("GIT_PREFIX") and Path.cwd() == workspace.root:
+        # Git runs hooks at the root, but the printed commands must work where `git commit` was typed.
+        workspace = replace(workspace, here=workspace.root / os.environ["GIT_PREFIX"])
+    outcomes: list[Outcome] = []
+    if since := os.environ.get("PRE_COMMIT_FROM_REF"):
+        head = git.commit(os.environ.get("PRE_COMMIT_TO_REF") or "HEAD")
+        pairs = across(workspace, git.fork_point(since, head), head, selection.files)
+        report = build_report(workspace, pairs, base=since)
+    else:
+        staged = uncommitted(workspace, INDEX, selection.files)
+        report = build_report(workspace, [*staged, *_run_by_hand(workspace, selection.files, staged)])
+        if not report.errors and not is_blocked(report):
+            outcomes, errors = zip_staged(workspace, staged)
+            report = replace(report, errors=file_errors(workspace, errors))
+    failed = is_blocked(report) or any(outcome.to_stage for outcome in outcomes)
+    data = _data(workspace, report, outcomes) if format == "json" else {}
+    finish(format, _paragraphs(workspace, report, outcomes), data, report.errors, failed)
+
+
+def _run_by_hand(workspace: Workspace, files: Collection[str], staged: Sequence[Pair]) -> list[Pair]:
+    """`pre-commit run --all-files` names skills that are not staged. Their working copies are judged."""
+    others = Selection(frozenset(files) - {pair.path for pair in staged}, frozenset())
+    # Git sets GIT_INDEX_FILE for every hook of a commit.
+    if not others.files or "PRE_COMMIT" not in os.environ or "GIT_INDEX_FILE" in os.environ:
+        return []
+    return with_unchanged(workspace, working_changes(workspace, others), find_skills(workspace, others))
+
+
+def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome]) -> Iterator[str]:
+    if not (outcomes or is_blocked(report) or any(skill.status is Status.DELETED for skill in report.skills)):
+        return
+    from skillzip_git.report.text import render_losses, render_steps
+
+    yield render_losses(report)
+    for outcome in outcomes:
+        path = workspace.shown(outcome.path)
+        yield f"{render_steps(path, outcome.steps)}\n{name(path)}: {_SAID[outcome.state]}".lstrip("\n")
+    if waiting := [outcome for outcome in outcomes if outcome.to_stage]:
+        add = git_add(workspace, [path for outcome in waiting for path in outcome.to_stage])
+        keep = with_paths(workspace, ["skillzip-git", "restore"], (outcome.path for outcome in waiting))
+        yield f"To take the rewrite, stage it and commit again:\n  {add}\nTo keep the repetition:\n  {keep}"
+
+
+def _data(workspace: Workspace, report: Report, outcomes: Sequence[Outcome]) -> dict[str, object]:
+    from skillzip_git.report.json import steps_data
+
+    rewrites = [
+        {
+            "path": workspace.shown(outcome.path),
+            "state": outcome.state,
+            "steps": steps_data(outcome.steps),
+            "to_stage": [*map(workspace.shown, outcome.to_stage)],
+        }
+        for outcome in outcomes
+    ]
+    return report_data(report) | {"rewrites": rewrites}

@@ -1,0 +1,71 @@
+from functools import partial
+from textwrap import indent
+
+import click
+
+from skillzip_git.cli.options import format_option, paths_argument
+from skillzip_git.cli.output import finish, name
+from skillzip_git.errors import InputError
+from skillzip_git.repo.batch import run_each
+from skillzip_git.repo.discovery import find_skills, select
+from skillzip_git.repo.files import decode, naming, read
+from skillzip_git.repo.journal import Write, write_together
+from skillzip_git.repo.precommit import CONFIG, HOOK_ID, entry_text, installed_from, with_hook
+from skillzip_git.repo.saving import save
+from skillzip_git.repo.stored import Stored
+from skillzip_git.repo.workspace import Workspace
+from skillzip_git.report.build import file_errors
+from skillzip_git.report.safe import plain
+from skillzip_git.report.summary import counted
+
+
+@click.command("init")
+@paths_argument
+@click.option("--hook", is_flag=True, help=f"Add the hook to {CONFIG}.")
+@click.option("--repo", metavar="URL", help="Where pre-commit gets the hook. Default: where this copy came from.")
+@click.option("--rev", metavar="REV", help="The tag or commit of that repository.")
+@format_option()
+def command(paths: tuple[str, ...], hook: bool, repo: str | None, rev: str | None, format: str) -> None:
+    """Adopt skills: write their sidecars, and set up the hook."""
+    workspace = Workspace.open(paths)
+    if repo is None:
+        repo, installed_rev = installed_from()
+        rev = rev or installed_rev
+    source = (repo, rev) if repo and rev else None
+    # First, so that a configuration that cannot take the hook stops everything.
+    written = _add_hook(workspace, source) if hook else []
+    selection = select(workspace, paths)
+    skills = [*map(workspace.on_disk, find_skills(workspace, selection))]
+    results, errors = run_each(partial(_adopt, workspace), skills, parallel=True)
+    written = [workspace.shown(path) for group in (*results, written) for path in group]
+    adopted = f"{counted(len(results), 'skill')} adopted." if skills else "No SKILL.md was found."
+    lines = "\n".join([*(f"Wrote {name(path)}" for path in written), adopted])
+    next_step = (
+        "Turn the hook on with `pre-commit install`, and commit the files." if hook else _set_up(workspace, source)
+    )
+    data = {"skills": [workspace.shown(skill.path) for skill in skills if skill.path not in errors], "written": written}
+    finish(format, [lines, next_step], data, file_errors(workspace, errors, selection.refused))
+
+
+def _adopt(workspace: Workspace, stored: Stored) -> list[str]:
+    return save(workspace, stored, stored.version(), refresh=True, adopt=True)
+
+
+def _add_hook(workspace: Workspace, source: tuple[str, str] | None) -> list[str]:
+    if source is None:
+        raise InputError("the hook's git repository and revision are not known. Give them with --repo URL --rev TAG.")
+    file = workspace.root / CONFIG
+    with naming(workspace.shown(CONFIG)):
+        before = read(file)
+        after = with_hook(decode(before or b""), *source).encode()
+        write_together(workspace.state, [Write(file, before, after)])
+    return [CONFIG] if after != before else []
+
+
+def _set_up(workspace: Workspace, source: tuple[str, str] | None) -> str:
+    if f"id: {HOOK_ID}".encode() in (read(workspace.root / CONFIG) or b""):
+        return ""
+    if source is None:
+        return "To gate each commit, run `skillzip-git init --hook --repo URL --rev TAG`."
+    entry = indent(plain(entry_text(*source).rstrip()), "  ")
+    return f"To gate each commit, run `skillzip-git init --hook`, or add this under `repos` in {CONFIG}:\n{entry}"

@@ -1,0 +1,78 @@
+"""How commands print their result and end. Renderers are imported on use: an ordinary commit prints nothing."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NoReturn
+
+from skillzip_git.contract.changes import Change
+from skillzip_git.repo.workspace import Workspace
+from skillzip_git.report.render import Format, render
+from skillzip_git.report.results import FileError, Report
+from skillzip_git.report.safe import clip, command, one_line, plain
+
+
+def finish(
+    format: str,
+    paragraphs: Iterable[str],
+    data: Mapping[str, object],
+    errors: Sequence[FileError] = (),
+    failed: bool = False,
+) -> NoReturn:
+    """Print the paragraphs or the data, and exit. The paragraphs must be safe to print already."""
+    if format == "json":
+        from skillzip_git.report.json import dump
+
+        listed = [{"path": error.path, "message": error.message} for error in errors]
+        print(dump({**data, "ok": not (failed or errors), "errors": listed}))
+    elif text := "\n\n".join(filter(None, paragraphs)):
+        print(text)
+    sys.stdout.flush()
+    for error in errors:
+        print(f"error: {name(error.path)}: {plain(error.message)}", file=sys.stderr)
+    sys.exit(2 if errors else int(failed))
+
+
+def finish_report(report: Report, format: Format, gate: bool = True, advice: str | None = None) -> NoReturn:
+    """`advice` replaces the `restore` and `accept` commands where those would not work."""
+    text, data = ("", report_data(report)) if format == "json" else (render(report, format), {})
+    if advice is not None and is_blocked(report) and format == "text":
+        text = text.rpartition("\n\n")[0]
+    paragraphs = [text, advice if advice and is_blocked(report) else ""]
+    finish(format, paragraphs, data, report.errors, gate and is_blocked(report))
+
+
+def report_data(report: Report) -> dict[str, object]:
+    return dict(json.loads(render(report, "json")))
+
+
+def is_blocked(report: Report) -> bool:
+    return any(skill.blocking for skill in report.skills)
+
+
+def name(path: str) -> str:
+    return plain(path.replace("\n", "\\n"))
+
+
+def with_paths(workspace: Workspace, words: Sequence[str], paths: Iterable[str]) -> str:
+    """A command to copy, which works from where the user stands."""
+    shown = map(workspace.shown, paths)
+    return command(*words, *(f"./{path}" if path.startswith(("-", ":")) else path for path in shown))
+
+
+def git_add(workspace: Workspace, paths: Sequence[str]) -> str:
+    return with_paths(workspace, ["git", "add", *(["--force"] if workspace.git.ignores(paths) else [])], paths)
+
+
+def listing(workspace: Workspace, verb: str, done: Iterable[tuple[str, Sequence[Change]]]) -> tuple[str, list[object]]:
+    """What happened to each loss, as lines and as data."""
+    lines, data = [], list[object]()
+    for path, changes in done:
+        for change in changes:
+            excerpt = change.old or change.new
+            text = excerpt.text if excerpt else change.detail
+            lines.append(
+                f"{name(workspace.shown(path))}: {verb} [{change.id}] {change.kind}: {clip(one_line(text), 100)}"
+            )
+            data.append({"path": workspace.shown(path), "id": change.id, "kind": change.kind, "text": text})
+    return "\n".join(lines), data

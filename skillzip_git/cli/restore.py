@@ -1,0 +1,64 @@
+from collections.abc import Sequence
+from functools import partial
+
+import click
+
+from skillzip_git.cli.options import base_option, format_option, only_option, paths_argument
+from skillzip_git.cli.output import finish, git_add, listing, name
+from skillzip_git.repo.batch import run_each
+from skillzip_git.repo.discovery import select
+from skillzip_git.repo.files import sidecar_of
+from skillzip_git.repo.git import INDEX, WORKTREE
+from skillzip_git.repo.losses import find_losses, put_back
+from skillzip_git.repo.notes import current_notes
+from skillzip_git.repo.rewrites import decline
+from skillzip_git.repo.workspace import Workspace
+from skillzip_git.report.build import file_errors
+
+_UNDONE = "the hook's rewrite is undone, and the next commit keeps the repetition."
+_EDITED_SINCE = "left as it is, because it was edited after the hook's rewrite. What is staged can be committed."
+
+
+@click.command("restore")
+@paths_argument
+@only_option
+@base_option
+@format_option()
+def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, format: str) -> None:
+    """Put lost text back, or undo the hook's rewrite."""
+    workspace = Workspace.open(paths)
+    selection = select(workspace, paths)
+    losses, errors = find_losses(workspace, selection, base, only)
+    # A skill with losses was blocked, so those are what the user is asking about.
+    settled = {each.path for each in losses} | errors.keys()
+    notes = {} if only or base else current_notes(workspace)
+    pending = [path for path in sorted(notes.keys() - settled) if selection.covers(path) and not notes[path].declined]
+    declined, undo_errors = run_each(
+        lambda working: (working.path, decline(workspace, notes[working.path])), [*map(workspace.on_disk, pending)]
+    )
+    done, failures = run_each(partial(put_back, workspace), losses)
+    undone = [path for path, was_undone in declined if was_undone]
+    to_stage = _unstaged(workspace, [*undone, *(path for path, _ in done)])
+    lines, restored = listing(workspace, "restored", done)
+    paragraphs = [
+        lines,
+        "\n".join(f"{name(workspace.shown(path))}: {_UNDONE if was else _EDITED_SINCE}" for path, was in declined),
+        f"The working tree has the text. Look it over, then:\n  {git_add(workspace, to_stage)}" if to_stage else "",
+    ]
+    problems = file_errors(workspace, errors | undo_errors | failures, selection.refused)
+    data = {
+        "restored": restored,
+        "undone": [*map(workspace.shown, undone)],
+        "to_stage": [*map(workspace.shown, to_stage)],
+    }
+    finish(format, paragraphs if any(paragraphs) or problems else ["Nothing to restore."], data, problems)
+
+
+def _unstaged(workspace: Workspace, skills: Sequence[str]) -> list[str]:
+    loaded = workspace.load([(at, path) for path in skills for at in (INDEX, WORKTREE)])
+    return [
+        file
+        for path in skills
+        for part, file in enumerate((path, sidecar_of(path)))
+        if loaded[INDEX, path].content[part] != loaded[WORKTREE, path].content[part]
+    ]

@@ -1,0 +1,64 @@
+"""The result of `compress` and `update`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NoReturn
+
+from skillzip_git.cli.output import finish, name
+from skillzip_git.report.json import steps_data
+from skillzip_git.report.results import FileError
+from skillzip_git.report.safe import plain
+from skillzip_git.report.summary import counted, token_change
+from skillzip_git.report.text import render_steps
+from skillzip_git.zip.result import Step
+
+
+@dataclass(frozen=True)
+class Shrunk:
+    """Paths are as they are shown."""
+
+    path: str
+    steps: tuple[Step, ...]
+    # None where nothing changed, so that the tokenizer need not load.
+    tokens: tuple[int, int] | None
+    written: Sequence[str] = ()
+    diff: str = ""
+
+
+def token_counts(before: str, after: str) -> tuple[int, int] | None:
+    if before == after:
+        return None
+    from skillzip_git.zip.tokens import count_tokens
+
+    return count_tokens(before.replace("\r\n", "\n")), count_tokens(after.replace("\r\n", "\n"))
+
+
+def finish_shrunk(format: str, results: Sequence[Shrunk], closing: str, errors: Sequence[FileError] = ()) -> NoReturn:
+    data = [
+        {
+            "path": each.path,
+            "tokens_before": each.tokens and each.tokens[0],
+            "tokens_after": each.tokens and each.tokens[1],
+            "steps": steps_data(each.steps),
+            "written": each.written,
+            "diff": each.diff or None,
+        }
+        for each in results
+    ]
+    finish(format, [*map(_paragraph, results), closing], {"skills": data}, errors)
+
+
+def total(results: Sequence[Shrunk]) -> str:
+    counts = [each.tokens for each in results if each.tokens]
+    saved = sum(before - after for before, after in counts)
+    return f"{len(counts):,} of {counted(len(results), 'skill')}, saving {counted(saved, 'token')}"
+
+
+def _paragraph(result: Shrunk) -> str:
+    lines = [plain(result.diff).removesuffix("\n") or render_steps(result.path, result.steps)]
+    if result.tokens:
+        before, after = result.tokens
+        lines.append(f"{name(result.path)}: {before:,} -> {after:,} tokens, {token_change(before, after)}")
+    if result.written:
+        lines.append(f"Wrote {', '.join(map(name, result.written))}")
+    return "\n".join(filter(None, lines))

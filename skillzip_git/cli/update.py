@@ -1,0 +1,93 @@
+import sys
+from pathlib import Path
+
+import click
+
+from skillzip_git.cli.options import format_option
+from skillzip_git.cli.output import finish_report, with_paths
+from skillzip_git.cli.shrinking import Shrunk, finish_shrunk, token_counts
+from skillzip_git.contract.changes import Verdict
+from skillzip_git.contract.checkpoint import Entry, against_checkpoint
+from skillzip_git.contract.gate import judge
+from skillzip_git.contract.memory import Version
+from skillzip_git.errors import InputError
+from skillzip_git.repo.discovery import Selection, find_skills, select
+from skillzip_git.repo.files import decode, naming, read_text
+from skillzip_git.repo.judging import judge_pair
+from skillzip_git.repo.pairs import working_changes
+from skillzip_git.repo.saving import save
+from skillzip_git.repo.stored import Stored
+from skillzip_git.repo.workspace import Workspace
+from skillzip_git.report.render import Format
+from skillzip_git.report.results import Report, SkillReport, Status
+from skillzip_git.zip.onwrite import zip_on_write
+from skillzip_git.zip.patch import apply_patch
+from skillzip_git.zip.result import Rewrite
+
+
+@click.command("update")
+@click.argument("skill")
+@click.option("--patch", metavar="FILE", help="A Markdown fragment or unified diff to apply; - reads standard input.")
+@format_option()
+def command(skill: str, patch: str | None, format: Format) -> None:
+    """Take an edit into a skill, absorbing what it restates.
+
+    Without --patch, the edit is the file's difference from HEAD or, outside git, from its sidecar.
+    """
+    workspace = Workspace.open([skill])
+    stored = workspace.on_disk(_one_skill(workspace, skill))
+    path = workspace.shown(stored.path)
+    edit = None if patch is None else _read_patch(patch)
+    with naming(path):
+        present = new = stored.version(validate=True)
+        if edit is None:
+            old, verdict, advice = _against_baseline(workspace, stored, present)
+        else:
+            old, new = present, Version(apply_patch(present.text, edit), present.memory)
+            verdict = judge(old, new)
+            advice = "Nothing was written. Take these changes out of the patch, or make them in the file itself."
+        if blocking := tuple(verdict.blocking(workspace.settings.block)):
+            finish_report(Report((SkillReport(path, Status.CHANGED, verdict, blocking),)), format, advice=advice)
+        rewrite = Rewrite(new) if workspace.settings.is_generated(stored.path) else zip_on_write(old, new)
+        written = save(workspace, stored, rewrite.version, refresh=True, adopt=True)
+    tokens = token_counts(present.text, rewrite.version.text)
+    result = Shrunk(path, rewrite.steps, tokens, [*map(workspace.shown, written)])
+    finish_shrunk(format, [result], "" if written else "Nothing to update.")
+
+
+def _one_skill(workspace: Workspace, name: str) -> str:
+    selection = select(workspace, [name])
+    found = find_skills(workspace, selection)
+    if len(found) != 1:
+        cause = f"it holds {len(found):,} skills that the settings do not exclude. Name one skill."
+        raise InputError(f"{name}: {selection.refused.get(name, cause)}")
+    return found[0]
+
+
+def _read_patch(name: str) -> str:
+    if name != "-":
+        return read_text(Path(name))
+    with naming("standard input"):
+        return decode(sys.stdin.buffer.read())
+
+
+def _against_baseline(workspace: Workspace, stored: Stored, new: Version) -> tuple[Version, Verdict, str | None]:
+    """The baseline, the verdict against it, and the way on where `accept` is not one."""
+    if workspace.repository:
+        pairs = working_changes(workspace, Selection(frozenset({stored.path}), frozenset()))
+        pair = next((pair for pair in pairs if pair.path == stored.path), None)
+        if pair and pair.old.exists:
+            return pair.old.baseline(), judge_pair(workspace, pair, new), None
+        if pair is None and workspace.stored("HEAD", stored.path).exists:
+            return new, Verdict(), None
+    sidecar = stored.parsed_sidecar()
+    if sidecar is None:
+        return Version(""), Verdict(), None
+    entries = {
+        field: tuple(Entry(**data | {"arguments": tuple(data.get("arguments", ()))}) for data in group)
+        for field, group in sidecar.checkpoint.items()
+    }
+    text, losses = against_checkpoint(entries, new.text)
+    adopt = with_paths(workspace, ["skillzip-git", "init"], [stored.path])
+    advice = f"Nothing was written. Put the text back or, if this is intended, make the file the baseline:\n  {adopt}"
+    return Version(text, new.memory), Verdict(tuple(losses)), advice

@@ -1,0 +1,125 @@
+"""Several files changed together or not at all.
+
+The journal is written first, then every new file beside its target, and then each is renamed into place. The last
+rename is the commit point: until it has happened, recovery puts the earlier files back.
+"""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from skillzip_git.errors import InputError
+from skillzip_git.repo.files import read
+
+_JOURNAL = "journal.json"
+_LOCK_SECONDS = 60
+
+
+class Write(NamedTuple):
+    """None stands for a file that does not exist."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+
+
+def write_together(state: Path, writes: Sequence[Write]) -> None:
+    # Writing to the real path leaves symbolic links as they are.
+    changes = [each._replace(path=Path(os.path.realpath(each.path))) for each in writes if each.before != each.after]
+    if not changes:
+        return
+    with _locked(state):
+        _roll_back(state)
+        for change in writes:
+            if read(change.path) != change.before:
+                raise InputError(f"{change.path.name} changed while the command ran. Run the command again.")
+        try:
+            entries = [[str(path), *(_text(content) for content in sides)] for path, *sides in changes]
+            _put(state / _JOURNAL, json.dumps(entries).encode())
+            for change in changes:
+                _prepare(change.path, change.after)
+            for change in changes:
+                _replace(change.path, change.after)
+        except OSError as error:
+            _roll_back(state)
+            raise InputError(
+                f"it cannot be written ({error.strerror}), so nothing changed. Check permissions and free space."
+            ) from error
+        (state / _JOURNAL).unlink()
+
+
+def recover(state: Path) -> None:
+    """Undo a write that was cut short, except in files that were edited since."""
+    if (state / _JOURNAL).exists():
+        with _locked(state):
+            _roll_back(state)
+
+
+def _roll_back(state: Path) -> None:
+    journal = read(state / _JOURNAL)
+    if journal is None:
+        return
+    changes = [Write(Path(path), _bytes(before), _bytes(after)) for path, before, after in json.loads(journal)]
+    last = changes[-1]
+    if _draft(last.path).exists() or read(last.path) == last.before:
+        for change in changes[:-1]:
+            if read(change.path) == change.after:
+                _put(change.path, change.before)
+    for change in changes:
+        with suppress(OSError):
+            _draft(change.path).unlink()
+    (state / _JOURNAL).unlink()
+
+
+@contextmanager
+def _locked(state: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    state.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        with FileLock(state / "lock", timeout=_LOCK_SECONDS):
+            yield
+    except Timeout as error:
+        raise InputError(f"another skillzip-git holds {error.lock_file}. Wait for it to finish.") from error
+
+
+def _put(path: Path, content: bytes | None) -> None:
+    _prepare(path, content)
+    _replace(path, content)
+
+
+def _draft(path: Path) -> Path:
+    return path.with_name(f".{path.name}.skillzip-draft")
+
+
+def _prepare(path: Path, content: bytes | None) -> None:
+    if content is None:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _draft(path)
+    # Created afresh, so that a link left under this name is never followed.
+    draft.unlink(missing_ok=True)
+    with draft.open("xb") as file:
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _replace(path: Path, content: bytes | None) -> None:
+    if content is None:
+        path.unlink()
+    else:
+        _draft(path).replace(path)
+
+
+def _text(content: bytes | None) -> str | None:
+    return None if content is None else content.decode("latin-1")
+
+
+def _bytes(text: str | None) -> bytes | None:
+    return None if text is None else text.encode("latin-1")

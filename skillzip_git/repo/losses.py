@@ -1,0 +1,118 @@
+"""The two ways past a blocked commit: approve its losses, or put the text back."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from skillzip_git.contract.changes import Change
+from skillzip_git.contract.gate import approve, judge
+from skillzip_git.contract.memory import Version
+from skillzip_git.errors import InputError
+from skillzip_git.repo.batch import run_each
+from skillzip_git.repo.discovery import Selection
+from skillzip_git.repo.git import INDEX
+from skillzip_git.repo.judging import judge_pair
+from skillzip_git.repo.pairs import Pair, selected, uncommitted, working_changes
+from skillzip_git.repo.records import memory_of, records_of
+from skillzip_git.repo.saving import save
+from skillzip_git.repo.stored import Stored
+from skillzip_git.repo.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Blocked:
+    """One version of a skill, staged or not, and what would stop its commit."""
+
+    pair: Pair
+    version: Version
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class Losses:
+    working: Stored
+    staged: Blocked | None
+    unstaged: Blocked | None
+
+    @property
+    def path(self) -> str:
+        return self.working.path
+
+    @property
+    def size(self) -> int:
+        return self.working.size
+
+    @property
+    def sides(self) -> list[Blocked]:
+        return [side for side in (self.staged, self.unstaged) if side]
+
+
+def find_losses(
+    workspace: Workspace, selection: Selection, base: str | None, only: Collection[str]
+) -> tuple[list[Losses], dict[str, str]]:
+    """The selected skills that a commit, or with `base` the branch, would be blocked for."""
+    staged = selected(uncommitted(workspace, INDEX, selection.files), selection) if base is None else []
+    sides: dict[str, dict[bool, Pair]] = defaultdict(dict)
+    for is_staged, pairs in (True, staged), (False, working_changes(workspace, selection, base)):
+        for pair in pairs:
+            if pair.new.exists:
+                sides[pair.path][is_staged] = pair
+    found, errors = run_each(partial(_losses, workspace, sides, only), [*map(workspace.on_disk, sorted(sides))])
+    ids = {change.id for losses in found for side in losses.sides for change in side.changes}
+    if (unknown := set(only) - ids) and not errors:
+        raise InputError(
+            f"no present loss has the id {min(unknown)!r}. `skillzip-git check` shows the ids in brackets."
+        )
+    return [losses for losses in found if losses.sides], errors
+
+
+def _losses(workspace: Workspace, sides: dict[str, dict[bool, Pair]], only: Collection[str], working: Stored) -> Losses:
+    memory = working.memory(validate=True)
+
+    def blocked(pair: Pair, version: Version) -> Blocked | None:
+        changes = judge_pair(workspace, pair, version).blocking(workspace.settings.block)
+        picked = tuple(change for change in changes if not only or change.id in only)
+        return Blocked(pair, version, picked) if picked else None
+
+    pair, staged = sides[working.path].get(False), sides[working.path].get(True)
+    unstaged = blocked(pair, working.version()) if pair else None
+    if staged is None or staged.new.content == working.content:
+        return Losses(working, unstaged if staged else None, unstaged)
+    # The working sidecar is the one that will be staged. It may hold all that the staged text needs already.
+    version = Version(staged.new.text(), memory)
+    found = blocked(staged, version)
+    if found is None and staged.new.content[1] != working.content[1] and blocked(staged, staged.new.baseline()):
+        found = Blocked(staged, version, ())
+    return Losses(working, found, unstaged)
+
+
+def accept(workspace: Workspace, reason: str, losses: Losses) -> tuple[str, Sequence[Change]]:
+    """Write approvals to the working sidecar. Returns the skill's path and what was approved."""
+    if not losses.working.exists:
+        raise InputError("it is staged but missing from the working tree. Bring it back, or stage its deletion.")
+    # A record is dropped only when neither the staged nor the working text needs it.
+    memories = [approve(side.pair.old.baseline(), side.version, side.changes, reason) for side in losses.sides]
+    memory = memory_of(record for each in memories for record in records_of(each))
+    save(workspace, losses.working, Version(losses.working.text(), memory))
+    return losses.path, list({change.id: change for side in losses.sides for change in side.changes}.values())
+
+
+def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change]]:
+    """Restore the lost text in the working tree. Returns the skill's path and what was restored."""
+    from skillzip_git.contract.restore import restore
+
+    if losses.unstaged is None:
+        return losses.path, ()
+    pair, version = losses.unstaged.pair, losses.unstaged.version
+    wanted = {change.id for change in losses.unstaged.changes}
+    restored = []
+    # In a merge the lost text can come from either parent.
+    for source in (pair.old, *([pair.merge.theirs] if pair.merge else [])):
+        old = source.baseline()
+        changes = [change for change in judge(old, version).changes if change.id in wanted]
+        version = restore(old, version, changes) if changes else version
+        wanted -= {change.id for change in changes}
+        restored += changes
+    save(workspace, losses.working, version)
+    return losses.path, restored

@@ -1,0 +1,96 @@
+"""Settings from .skillzip.toml or pyproject.toml. Checked by hand, because every commit reads them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind
+from skillzip_git.errors import InputError
+from skillzip_git.repo.files import decode, naming
+
+OWN_FILE = ".skillzip.toml"
+PYPROJECT = "pyproject.toml"
+
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    block: frozenset[str] = LOSS_KINDS
+    rewrite: bool = True
+    exclude: tuple[str, ...] = ()
+    generated: tuple[str, ...] = ()
+
+    def excludes(self, path: str) -> bool:
+        return any(_glob(pattern).match(path) for pattern in self.exclude)
+
+    def is_generated(self, path: str) -> bool:
+        return any(_glob(pattern).match(path) for pattern in self.generated)
+
+
+def load_settings(read: Callable[[str], bytes | None]) -> Settings:
+    """`read` gives a file at the root, from the working tree or from a revision."""
+    name, content = OWN_FILE, read(OWN_FILE)
+    if content is None:
+        name, content = PYPROJECT, read(PYPROJECT)
+        if content is None or b"skillzip-git" not in content:
+            return Settings()
+    import tomllib
+
+    with naming(name):
+        try:
+            table = tomllib.loads(decode(content).removeprefix("\ufeff"))
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"it is not valid TOML: {error}. Fix the syntax.") from error
+        if name == PYPROJECT:
+            tools = table.get("tool", {})
+            table = tools.get("skillzip-git", {}) if isinstance(tools, dict) else {}
+        if not isinstance(table, dict):
+            raise InputError("`tool.skillzip-git` must be a table. Write it as [tool.skillzip-git].")
+        return Settings(**{key: _checked(key, value) for key, value in table.items()})
+
+
+def _checked(key: str, value: object) -> Any:
+    if key not in _READERS:
+        raise InputError(f"`{key}` is not a setting. Remove it, or use one of: {', '.join(_READERS)}.")
+    return _READERS[key](key, value)
+
+
+def _flag(key: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"`{key}` is {value!r}. Set it to true or false.")
+    return value
+
+
+def _strings(key: str, value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(each, str) and each for each in value):
+        raise InputError(f'`{key}` is {value!r}. Set it to a list of strings, such as ["a", "b"].')
+    return tuple(value)
+
+
+def _kinds(key: str, value: object) -> frozenset[str]:
+    # An addition has no id, so it could never be accepted.
+    known = [kind for kind in ChangeKind if kind is not ChangeKind.ADDED]
+    kinds = frozenset(_strings(key, value))
+    if unknown := kinds.difference(known):
+        raise InputError(f"`{key}` cannot list {min(unknown)!r}. Choose from: {', '.join(known)}.")
+    return kinds
+
+
+_READERS: dict[str, Callable[[str, object], object]] = {
+    "block": _kinds,
+    "rewrite": _flag,
+    "exclude": _strings,
+    "generated": _strings,
+}
+
+
+@cache
+def _glob(pattern: str) -> re.Pattern[str]:
+    """As in .gitignore: a folder covers what is in it, and a pattern with no inner slash matches at any depth."""
+    pattern = pattern.rstrip("/")
+    anchored = pattern.removeprefix("./").removeprefix("/") if "/" in pattern else f"**/{pattern}"
+    parts = re.split(r"(\*\*/|\*\*|\*|\?)", anchored)
+    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts) + r"(?:/|\Z)", re.S)

@@ -1,0 +1,55 @@
+"""A skill and its sidecar as bytes, from the working tree or from git."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from skillzip_git.contract.memory import Memory, Version
+from skillzip_git.errors import InputError
+from skillzip_git.repo.files import decode, sidecar_of, with_lf
+from skillzip_git.repo.sidecar import Sidecar, parse
+
+
+@dataclass(frozen=True)
+class Stored:
+    path: str
+    # None for a file that does not exist.
+    skill: bytes | None = None
+    sidecar: bytes | None = None
+    # Why the files could not be read. It is raised on use, so that other skills are still processed.
+    fault: str = ""
+
+    @property
+    def exists(self) -> bool:
+        return self.skill is not None or bool(self.fault)
+
+    @property
+    def size(self) -> int:
+        return len(self.skill or b"")
+
+    @property
+    def content(self) -> tuple[bytes | None, bytes | None, str]:
+        """Equal for two copies that differ in line ends at most."""
+        return with_lf(self.skill), with_lf(self.sidecar), self.fault
+
+    def text(self) -> str:
+        if self.fault:
+            raise InputError(self.fault)
+        return decode(self.skill or b"")
+
+    def parsed_sidecar(self, validate: bool = False) -> Sidecar | None:
+        return None if self.sidecar is None else parse(sidecar_of(self.path), self.sidecar, validate)
+
+    def memory(self, validate: bool = False) -> Memory:
+        sidecar = self.parsed_sidecar(validate)
+        return sidecar.memory if sidecar else Memory()
+
+    def version(self, validate: bool = False) -> Version:
+        return Version(self.text(), self.memory(validate))
+
+    def baseline(self) -> Version:
+        """As much of an earlier version as can be read, so that its repair can be committed."""
+        text, memory = "", Memory()
+        with suppress(InputError):
+            text = self.text()
+            memory = self.memory() if self.exists else memory
+        return Version(text, memory)
