@@ -3,7 +3,7 @@ from functools import partial
 import click
 
 from skillzip_git.cli.options import base_option, format_option, only_option, paths_argument
-from skillzip_git.cli.output import finish, listing, name
+from skillzip_git.cli.output import finish, listing
 from skillzip_git.errors import InputError
 from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import select
@@ -11,6 +11,7 @@ from skillzip_git.repo.files import sidecar_of
 from skillzip_git.repo.losses import accept, find_losses
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import file_errors
+from skillzip_git.report.safe import name
 
 
 @click.command("accept")

@@ -15,7 +15,7 @@ from skillzip_git.report.results import Report, SkillReport, Status
 @click.command("audit")
 @click.argument("old")
 @click.argument("new")
-@format_option("markdown")
+@format_option()
 def command(old: str, new: str, format: Format) -> None:
     """Check strictly that NEW requires all that OLD does.
 

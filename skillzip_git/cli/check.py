@@ -20,6 +20,8 @@ def command(paths: tuple[str, ...], base: str | None, format: Format) -> None:
     """
     workspace = Workspace.open(paths)
     selection = select(workspace, paths)
+    if workspace.repository is None and base is None and format != "json":
+        click.echo("Not in a git repository, so there is no baseline to find losses against.", err=True)
     changed = working_changes(workspace, selection, base) if workspace.repository or base is not None else []
     pairs = with_unchanged(workspace, changed, find_skills(workspace, selection))
     report = build_report(

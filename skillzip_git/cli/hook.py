@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from skillzip_git.cli.options import format_option
-from skillzip_git.cli.output import finish, git_add, is_blocked, name, report_data, with_paths
+from skillzip_git.cli.output import finish, git_add, is_blocked, with_paths
 from skillzip_git.repo.discovery import Selection, find_skills, select
 from skillzip_git.repo.git import INDEX
 from skillzip_git.repo.pairs import Pair, across, uncommitted, with_unchanged, working_changes
@@ -14,6 +14,7 @@ from skillzip_git.repo.rewrites import Outcome, State, zip_staged
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import build_report, file_errors
 from skillzip_git.report.results import Report, Status
+from skillzip_git.report.safe import name
 
 _SAID = {
     State.REWRITTEN: "rewritten, because it repeated what the skill already requires.",
@@ -78,7 +79,7 @@ def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome
 
 
 def _data(workspace: Workspace, report: Report, outcomes: Sequence[Outcome]) -> dict[str, object]:
-    from skillzip_git.report.json import steps_data
+    from skillzip_git.report.json import report_data, steps_data
 
     rewrites = [
         {

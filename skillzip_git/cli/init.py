@@ -4,7 +4,7 @@ from textwrap import indent
 import click
 
 from skillzip_git.cli.options import format_option, paths_argument
-from skillzip_git.cli.output import finish, name
+from skillzip_git.cli.output import finish
 from skillzip_git.errors import InputError
 from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import find_skills, select
@@ -15,7 +15,7 @@ from skillzip_git.repo.saving import save
 from skillzip_git.repo.stored import Stored
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import file_errors
-from skillzip_git.report.safe import plain
+from skillzip_git.report.safe import name, plain
 from skillzip_git.report.summary import counted
 
 

@@ -1,6 +1,5 @@
 """How commands print their result and end. Renderers are imported on use: an ordinary commit prints nothing."""
 
-import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NoReturn
@@ -9,7 +8,7 @@ from skillzip_git.contract.changes import Change
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.render import Format, render
 from skillzip_git.report.results import FileError, Report
-from skillzip_git.report.safe import clip, command, one_line, plain
+from skillzip_git.report.safe import clip, command, name, one_line, path_argument, plain
 
 
 def finish(
@@ -35,29 +34,23 @@ def finish(
 
 def finish_report(report: Report, format: Format, gate: bool = True, advice: str | None = None) -> NoReturn:
     """`advice` replaces the `restore` and `accept` commands where those would not work."""
+    from skillzip_git.report.json import report_data
+
     text, data = ("", report_data(report)) if format == "json" else (render(report, format), {})
+    paragraphs = [text]
     if advice is not None and is_blocked(report) and format == "text":
-        text = text.rpartition("\n\n")[0]
-    paragraphs = [text, advice if advice and is_blocked(report) else ""]
+        # Those commands are the last paragraph.
+        paragraphs = [text.rpartition("\n\n")[0], advice]
     finish(format, paragraphs, data, report.errors, gate and is_blocked(report))
-
-
-def report_data(report: Report) -> dict[str, object]:
-    return dict(json.loads(render(report, "json")))
 
 
 def is_blocked(report: Report) -> bool:
     return any(skill.blocking for skill in report.skills)
 
 
-def name(path: str) -> str:
-    return plain(path.replace("\n", "\\n"))
-
-
 def with_paths(workspace: Workspace, words: Sequence[str], paths: Iterable[str]) -> str:
     """A command to copy, which works from where the user stands."""
-    shown = map(workspace.shown, paths)
-    return command(*words, *(f"./{path}" if path.startswith(("-", ":")) else path for path in shown))
+    return command(*words, *(path_argument(workspace.shown(path)) for path in paths))
 
 
 def git_add(workspace: Workspace, paths: Sequence[str]) -> str:

@@ -4,16 +4,17 @@ from functools import partial
 import click
 
 from skillzip_git.cli.options import base_option, format_option, only_option, paths_argument
-from skillzip_git.cli.output import finish, git_add, listing, name
+from skillzip_git.cli.output import finish, git_add, listing
 from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import select
 from skillzip_git.repo.files import sidecar_of
 from skillzip_git.repo.git import INDEX, WORKTREE
 from skillzip_git.repo.losses import find_losses, put_back
 from skillzip_git.repo.notes import current_notes
-from skillzip_git.repo.rewrites import decline
+from skillzip_git.repo.rewrites import decline, is_pending
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import file_errors
+from skillzip_git.report.safe import name
 
 _UNDONE = "the hook's rewrite is undone, and the next commit keeps the repetition."
 _EDITED_SINCE = "left as it is, because it was edited after the hook's rewrite. What is staged can be committed."
@@ -32,7 +33,9 @@ def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, for
     # A skill with losses was blocked, so those are what the user is asking about.
     settled = {each.path for each in losses} | errors.keys()
     notes = {} if only or base else current_notes(workspace)
-    pending = [path for path in sorted(notes.keys() - settled) if selection.covers(path) and not notes[path].declined]
+    pending = [
+        path for path in sorted(notes.keys() - settled) if selection.covers(path) and is_pending(workspace, notes[path])
+    ]
     declined, undo_errors = run_each(
         lambda working: (working.path, decline(workspace, notes[working.path])), [*map(workspace.on_disk, pending)]
     )

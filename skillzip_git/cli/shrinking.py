@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
-from skillzip_git.cli.output import finish, name
+from skillzip_git.cli.output import finish
 from skillzip_git.report.json import steps_data
 from skillzip_git.report.results import FileError
-from skillzip_git.report.safe import plain
+from skillzip_git.report.safe import name, plain
 from skillzip_git.report.summary import counted, token_change
 from skillzip_git.report.text import render_steps
 from skillzip_git.zip.result import Step

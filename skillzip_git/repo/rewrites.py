@@ -9,6 +9,7 @@ from functools import partial
 from skillzip_git.contract.memory import Memory, Version
 from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.files import sidecar_of
+from skillzip_git.repo.git import INDEX
 from skillzip_git.repo.notes import Note, current_notes, discard, fingerprint, holds, note_write
 from skillzip_git.repo.pairs import Pair
 from skillzip_git.repo.records import memory_of, records_of
@@ -105,6 +106,14 @@ def _files_of(workspace: Workspace, note: Note) -> tuple[str, ...]:
     return (
         (note.path, sidecar) if (note.added or note.dropped) and (workspace.root / sidecar).exists() else (note.path,)
     )
+
+
+def is_pending(workspace: Workspace, note: Note) -> bool:
+    """False once the author has declined the rewrite, or thrown the whole edit away."""
+    if note.declined:
+        return False
+    remembered = records_of(workspace.on_disk(note.path).baseline().memory)
+    return note.added <= remembered or holds(workspace.stored(INDEX, note.path), note.before)
 
 
 def decline(workspace: Workspace, note: Note) -> bool:
