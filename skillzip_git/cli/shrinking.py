@@ -11,6 +11,7 @@ from skillzip_git.report.safe import name, plain
 from skillzip_git.report.summary import counted, token_change
 from skillzip_git.report.text import render_steps
 from skillzip_git.zip.result import Step
+from skillzip_git.zip.tokens import count_tokens
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,7 @@ class Shrunk:
 
 
 def token_counts(before: str, after: str) -> tuple[int, int] | None:
-    if before == after:
-        return None
-    from skillzip_git.zip.tokens import count_tokens
-
-    return count_tokens(before.replace("\r\n", "\n")), count_tokens(after.replace("\r\n", "\n"))
+    return None if before == after else (count_tokens(before), count_tokens(after))
 
 
 def finish_shrunk(format: str, results: Sequence[Shrunk], closing: str, errors: Sequence[FileError] = ()) -> NoReturn:

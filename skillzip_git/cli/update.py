@@ -7,7 +7,7 @@ from skillzip_git.cli.options import format_option
 from skillzip_git.cli.output import finish_report, with_paths
 from skillzip_git.cli.shrinking import Shrunk, finish_shrunk, token_counts
 from skillzip_git.contract.changes import Verdict
-from skillzip_git.contract.checkpoint import Entry, against_checkpoint
+from skillzip_git.contract.checkpoint import against_checkpoint
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.memory import Version
 from skillzip_git.errors import InputError
@@ -16,6 +16,7 @@ from skillzip_git.repo.files import decode, naming, read_text
 from skillzip_git.repo.judging import judge_pair
 from skillzip_git.repo.pairs import working_changes
 from skillzip_git.repo.saving import save
+from skillzip_git.repo.sidecar import checkpoint_entries
 from skillzip_git.repo.stored import Stored
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.render import Format
@@ -83,11 +84,7 @@ def _against_baseline(workspace: Workspace, stored: Stored, new: Version) -> tup
     sidecar = stored.parsed_sidecar()
     if sidecar is None:
         return Version(""), Verdict(), None
-    entries = {
-        field: tuple(Entry(**data | {"arguments": tuple(data.get("arguments", ()))}) for data in group)
-        for field, group in sidecar.checkpoint.items()
-    }
-    text, losses = against_checkpoint(entries, new.text)
+    text, losses = against_checkpoint(checkpoint_entries(sidecar.checkpoint), new.text)
     adopt = with_paths(workspace, ["skillzip-git", "init"], [stored.path])
     advice = f"Nothing was written. Put the text back or, if this is intended, make the file the baseline:\n  {adopt}"
     return Version(text, new.memory), Verdict(tuple(losses)), advice

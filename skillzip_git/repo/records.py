@@ -27,10 +27,14 @@ def from_data(data: Any) -> Any:
     """The record. Raises ValueError for anything that `to_data` cannot have given."""
     try:
         [(name, values)] = data.items()
-        hints = {field.name: field.type for field in fields(KINDS[name])}
-        return KINDS[name](**{key: _typed(value, hints[key]) for key, value in values.items()})
+        return from_values(KINDS[name], values)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{str(data)[:60]} is not a memory record") from error
+
+
+def from_values(kind: Any, values: dict[str, Any]) -> Any:
+    hints = {field.name: field.type for field in fields(kind)}
+    return kind(**{key: _typed(value, hints[key]) for key, value in values.items()})
 
 
 def _typed(value: Any, hint: Any) -> Any:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, fields
 from typing import Any
 from zlib import crc32
 
+from skillzip_git.contract.checkpoint import Entry
 from skillzip_git.contract.memory import Memory
 from skillzip_git.errors import InputError
-from skillzip_git.repo.records import from_data, memory_of, records_of, to_data
+from skillzip_git.repo.records import from_data, from_values, memory_of, records_of, to_data
 
 FORMAT_VERSION = 1
 _BUCKETS = 64
@@ -55,12 +56,16 @@ def parse(name: str, content: bytes, validate: bool = False) -> Sidecar:
     return Sidecar(data, memory)
 
 
-def checkpoint_data(entries: Mapping[str, Sequence[Any]]) -> Checkpoint:
+def checkpoint_data(entries: Mapping[str, Sequence[Entry]]) -> Checkpoint:
     """Entries as JSON data, without the values that are defaults."""
     return {name: [_entry_data(entry) for entry in group] for name, group in entries.items()}
 
 
-def _entry_data(entry: Any) -> dict[str, Any]:
+def checkpoint_entries(checkpoint: Checkpoint) -> dict[str, list[Entry]]:
+    return {name: [from_values(Entry, values) for values in group] for name, group in checkpoint.items()}
+
+
+def _entry_data(entry: Entry) -> dict[str, Any]:
     return {field.name: value for field in fields(entry) if (value := getattr(entry, field.name)) != field.default}
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.memory import Memory, Version
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import decode, sidecar_of, with_lf
@@ -50,6 +51,7 @@ class Stored:
         """As much of an earlier version as can be read, so that its repair can be committed."""
         text, memory = "", Memory()
         with suppress(InputError):
-            text = self.text()
+            # Raises for a text that is past a limit. The contract is cached, so the gate does not parse it again.
+            text = contract_of(self.text()).document.text
             memory = self.memory() if self.exists else memory
         return Version(text, memory)

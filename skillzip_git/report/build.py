@@ -9,6 +9,7 @@ from skillzip_git.repo.judging import judge_pair
 from skillzip_git.repo.pairs import Pair
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.results import FileError, Report, SkillReport, Status
+from skillzip_git.zip.tokens import count_tokens
 
 
 def build_report(
@@ -47,10 +48,7 @@ def _skill_report(workspace: Workspace, inspect: bool, tokens: bool, pair: Pair)
             found = findings(new)
     before = after = None
     if tokens:
-        from skillzip_git.zip.tokens import count_tokens
-
-        # The same skill must count the same whether git checked it out with LF or CRLF.
-        before, after = (count_tokens(each.replace("\r\n", "\n")) for each in (pair.old.baseline().text, text))
+        before, after = count_tokens(pair.old.baseline().text), count_tokens(text)
     blocking = tuple(verdict.blocking(workspace.settings.block))
     old_path = workspace.shown(pair.old.path) if status is Status.RENAMED else None
     return SkillReport(workspace.shown(pair.path), status, verdict, blocking, tuple(found), old_path, before, after)
