@@ -87,7 +87,7 @@ def play(repo: Scratch) -> None:
 
     chapter("1. A new rule and an edited value: the commit passes")
     repo.stage("passes.patch")
-    repo.run("git", "commit", "--quiet", "-m", "Ask for logs, and wait longer for them")
+    repo.run("git", "commit", "--quiet", "-m", "Ask for logs, and quote more of them")
     expect(not repo.unstaged(), "the hook to write nothing")
 
     chapter("2. A lesson that repeats a rule: the repeat is absorbed")

@@ -29,7 +29,7 @@ def install(*requirements: str, environment: Path = ROOT / ".venv") -> Path:
 
 def with_programs(programs: Path) -> dict[str, str]:
     """Variables that put these programs first and keep git away from any repository that we were started in."""
-    variables = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    variables = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "PRE_COMMIT"))}
     return variables | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
 
 
