@@ -7,11 +7,13 @@ from skillzip_git.report import summary
 from skillzip_git.report.markup import code, fenced, html_code, prose, word_changes
 from skillzip_git.report.page import Entry, Rank, Section, lay_out
 from skillzip_git.report.results import Report, SkillReport, Status
+from skillzip_git.report.safe import clip
 from skillzip_git.report.summary import Triage, counted
 
 # A section with more entries than this is folded. Losses and approvals never are.
 _FOLD_ABOVE = 10
 _PATHS_PER_COMMAND = 20
+_SCOPE_WIDTH = 60
 
 
 def render_markdown(report: Report, limit: int | None = None) -> str:
@@ -21,9 +23,10 @@ def render_markdown(report: Report, limit: int | None = None) -> str:
     if not groups and not report.errors:
         return lay_out("### ✅ No skill changed", [], limit)
     errors = [Entry(f"- {code(error.path)}: {prose(error.message)}", Rank.LOSS) for error in report.errors]
-    blocking = [entry for group in groups for entry in _losses(group, group.blocking, Rank.LOSS)]
-    accepted = [entry for group in groups for entry in _losses(group, group.accepted, Rank.APPROVAL)]
-    allowed = [entry for group in groups for entry in _losses(group, group.allowed, Rank.APPROVAL)]
+    blocking = [entry for group in groups for entry in _to_review(group, group.blocking, Rank.LOSS)]
+    accepted = [entry for group in groups for entry in _to_review(group, group.accepted, Rank.APPROVAL)]
+    allowed = [entry for group in groups for entry in _to_review(group, group.allowed, Rank.APPROVAL)]
+    unproved = [entry for group in groups for entry in _to_review(group, group.unproved, Rank.UNPROVED)]
     fold_diffs = bool(blocking) or sum(len(group.other) for group in groups) > _FOLD_ABOVE
     sections = [
         *_table(changed),
@@ -33,6 +36,7 @@ def render_markdown(report: Report, limit: int | None = None) -> str:
         Section("#### Accepted\n", accepted),
         Section("#### New approvals that match no loss\n", [e for group in groups for e in _unused_approvals(group)]),
         Section("#### Lost, but allowed by the settings\n", allowed),
+        _folded_if_long("Reworded or narrowed: check the meaning", unproved),
         *(_contract_diff(group, fold_diffs) for group in groups),
         _findings(groups),
     ]
@@ -71,11 +75,11 @@ def _skill_cell(skill: SkillReport) -> str:
     return code(skill.path) + {Status.ADDED: " (new)", Status.DELETED: " (**deleted**)"}.get(skill.status, "")
 
 
-def _losses(group: Triage, changes: Sequence[Change], rank: Rank) -> list[Entry]:
+def _to_review(group: Triage, changes: Sequence[Change], rank: Rank) -> list[Entry]:
     entries = []
     for change in changes:
         title = f"**{change.kind.capitalize()} {summary.UNIT_NOUNS[change.type]}**"
-        text = _change(change, title, f" · id {code(change.id)}" if change.id else "")
+        text = _change(change, title, f" · id {code(change.id)}" if change.id and rank is not Rank.UNPROVED else "")
         if change.approval:
             text += f"\n\n  Reason: {prose(change.approval.reason)}"
         entries.append(Entry(text, rank, code(group.skill.path)))
@@ -87,7 +91,7 @@ def _change(change: Change, title: str, suffix: str = "") -> str:
     for line in summary.lines_of(change):
         title += f", line {line}" if new and new.line else f", was line {line}"
     if (excerpt := new or old) and excerpt.scope:
-        title += f", under {prose(' › '.join(excerpt.scope))}"
+        title += f", under “{prose(clip(excerpt.scope[-1], _SCOPE_WIDTH))}”"
     if change.detail:
         title += f": {prose(change.detail)}"
     if old and new and change.kind is ChangeKind.ABSORBED:
@@ -138,9 +142,7 @@ def _contract_diff(group: Triage, fold: bool) -> Section:
 
 
 def _rank(change: Change, whole_skill: bool) -> Rank:
-    if whole_skill or change.kind is ChangeKind.ADDED:
-        return Rank.ADDITION
-    return Rank.UNPROVED if change.kind in summary.UNPROVED_KINDS else Rank.EDIT
+    return Rank.ADDITION if whole_skill or change.kind is ChangeKind.ADDED else Rank.EDIT
 
 
 def _findings(groups: Sequence[Triage]) -> Section:
@@ -150,9 +152,13 @@ def _findings(groups: Sequence[Triage]) -> Section:
             lines = "".join(f", line {line}" for line in finding.lines[:_FOLD_ABOVE])
             text = f"- {code(finding.kind)}{lines}: {prose(finding.message)}"
             entries.append(Entry(text, Rank.FINDING, code(group.skill.path)))
+    return _folded_if_long("Findings", entries)
+
+
+def _folded_if_long(title: str, entries: Sequence[Entry]) -> Section:
     if len(entries) > _FOLD_ABOVE:
-        return _folded(counted(len(entries), "finding"), entries)
-    return Section("#### Findings\n", entries)
+        return _folded(f"{title} ({len(entries):,})", entries)
+    return Section(f"#### {title}\n", entries)
 
 
 def _folded(title: str, entries: Sequence[Entry], header: str = "") -> Section:

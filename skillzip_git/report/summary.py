@@ -27,8 +27,6 @@ UNIT_TITLES = {
     UnitType.EVIDENCE: "Evidence",
     UnitType.RESIDUAL: "Other text",
 }
-# These pass without proof that the meaning is the same, so a person should read them.
-UNPROVED_KINDS = (ChangeKind.REWORDED, ChangeKind.NARROWED)
 
 
 @dataclass(frozen=True)
@@ -40,13 +38,15 @@ class Triage:
     accepted: tuple[Change, ...]
     # Losses of a kind that the settings let through.
     allowed: tuple[Change, ...]
+    # These pass without proof that the meaning is the same, so a person should read them.
+    unproved: tuple[Change, ...]
     other: tuple[Change, ...]
     unused_approvals: tuple[Approval, ...]
 
 
 def triage(skill: SkillReport) -> Triage:
     blocking = set(skill.blocking)
-    accepted, allowed, other = [], [], []
+    accepted, allowed, unproved, other = [], [], [], []
     for change in skill.verdict.changes:
         if change in blocking:
             continue
@@ -54,11 +54,13 @@ def triage(skill: SkillReport) -> Triage:
             accepted.append(change)
         elif change.is_loss and skill.status is not Status.DELETED:
             allowed.append(change)
+        elif change.kind in (ChangeKind.REWORDED, ChangeKind.NARROWED):
+            unproved.append(change)
         else:
             other.append(change)
     used = {change.approval for change in accepted}
     unused = tuple(claim for claim in skill.verdict.claims if claim not in used)
-    return Triage(skill, skill.blocking, tuple(accepted), tuple(allowed), tuple(other), unused)
+    return Triage(skill, skill.blocking, tuple(accepted), tuple(allowed), tuple(unproved), tuple(other), unused)
 
 
 def worth_showing(report: Report) -> list[Triage]:
@@ -104,7 +106,7 @@ def tally(group: Triage) -> str:
     """Such as "1 lost, 2 added"."""
     counts = Counter("lost" if change.is_loss else change.kind for change in (*group.blocking, *group.allowed))
     counts.update("accepted" for _ in group.accepted)
-    counts.update(change.kind for change in group.other)
+    counts.update(change.kind for change in (*group.unproved, *group.other))
     return ", ".join(f"{counts[word]:,} {word}" for word in ("lost", "accepted", *ChangeKind) if counts[word])
 
 

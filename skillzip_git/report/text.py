@@ -55,6 +55,8 @@ def _skill(group: Triage) -> str:
     lines = [_skill_title(group)]
     for change in (*group.blocking, *group.accepted, *group.allowed):
         lines += _indent(_change(skill, change))
+    for change in group.unproved:
+        lines += _indent(_change(skill, change, with_id=False))
     for claim in group.unused_approvals:
         lines.append(f"  new approval that matches no loss [{one_line(claim.loss)}]: {_quote(claim.reason)}")
     # Quoting all of a new or deleted skill would only repeat the file.
@@ -101,7 +103,7 @@ def _change(skill: SkillReport, change: Change, with_id: bool = True) -> list[st
 
 
 def _unproved(group: Triage) -> str:
-    changes = [change for change in group.other if change.kind in summary.UNPROVED_KINDS]
+    changes = group.unproved
     lines = [
         f"  {_place(group.skill.path, summary.lines_of(change))}: {change.kind}: "
         + _quote(change.new.text if change.new else change.detail, _BRIEF_WIDTH)

@@ -10,7 +10,7 @@ from skillzip_git.contract.memory import Approval
 from skillzip_git.report.markdown import render_markdown
 from skillzip_git.report.markup import prose, word_changes
 from skillzip_git.report.results import FileError, Report
-from tests.report.samples import ADDED, REMOVED, REWORDED, WEAKENED, change, skill
+from tests.report.samples import ADDED, EDITED, REMOVED, REWORDED, WEAKENED, change, skill
 
 to_html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 ACCEPTED = change("removed", "Wait a day.", approval=Approval("a1b2c3", "removed", "The queue is gone"))
@@ -79,7 +79,7 @@ def test_a_change_deep_in_a_long_text_is_shown():
 
 def test_order_of_the_page():
     spare = Approval("ffffff", "removed", "Spare approval")
-    page = render_markdown(Report((skill(REWORDED, ADDED, ACCEPTED, WEAKENED, claims=[spare]),), base="abc123"))
+    page = render_markdown(Report((skill(EDITED, REWORDED, ADDED, ACCEPTED, WEAKENED, claims=[spare]),), base="abc123"))
     order = [
         "1 requirement lost, 1 loss accepted",
         "| 200 | 150 | -50 (-25.0%) |",
@@ -87,6 +87,7 @@ def test_order_of_the_page():
         "skillzip-git accept release/SKILL.md --base abc123 -m REASON",
         "The queue is gone",
         "Spare approval",
+        "Reworded rule",
         "Workflow",
         "Rules",
     ]
@@ -136,7 +137,7 @@ def test_the_least_important_parts_go_first():
     whole = render_markdown(BIG)
     assert render_markdown(BIG, len(whole)) == whole
     page = render_markdown(BIG, len(whole) * 2 // 3)
-    assert page.count("Never push to main.") == page.count("The queue is gone") == page.count("Reworded") == 30
+    assert page.count("Never push to main.") == page.count("The queue is gone") == page.count("Reworded rule") == 30
     assert page.count("Sign the tag.") < 270
     assert "Shortened to fit" in page
     tight = render_markdown(BIG, 3000)

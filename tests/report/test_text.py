@@ -4,7 +4,7 @@ from skillzip_git.report.render import render
 from skillzip_git.report.results import FileError, Report
 from skillzip_git.report.text import render_losses, render_steps
 from skillzip_git.zip.result import Operation, Step
-from tests.report.samples import ADDED, REMOVED, REWORDED, WEAKENED, change, excerpt, skill
+from tests.report.samples import ADDED, EDITED, REMOVED, REWORDED, WEAKENED, change, excerpt, skill
 
 
 def test_losses_are_quoted_with_the_way_on():
@@ -67,8 +67,10 @@ def test_skill_text_cannot_drive_a_terminal_or_a_runner():
 
 def test_the_full_report_groups_by_unit_type_and_lists_every_approval():
     accepted = change("removed", "Never push to main.", approval=Approval("a1b2c3", "removed", "Now enforced"))
-    text = render(Report((skill(REWORDED, ADDED, accepted, claims=[Approval("ffffff", "removed", "Spare")]),)), "text")
-    order = ["200 -> 150 tokens, -50 (-25.0%)", "Now enforced", "Spare", "Workflow", "Rules", "1 loss accepted"]
+    text = render(
+        Report((skill(EDITED, REWORDED, ADDED, accepted, claims=[Approval("ffffff", "removed", "Spare")]),)), "text"
+    )
+    order = ["200 -> 150 tokens, -50 (-25.0%)", "enforced", "brief", "Spare", "Workflow", "Rules", "1 loss accepted"]
     assert sorted(order, key=text.index) == order
 
 
