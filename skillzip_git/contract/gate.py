@@ -1,0 +1,87 @@
+"""The gate: which changes between two versions are losses, and which of those are approved."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Verdict
+from skillzip_git.contract.diff import alignment_of, changes_of, with_ids
+from skillzip_git.contract.drift import Drift
+from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.memory import Approval, Memory, Version
+from skillzip_git.contract.remembered import pruned, remembered_losses, with_locks
+
+STRICT_KINDS = LOSS_KINDS | {ChangeKind.EDITED, ChangeKind.NARROWED, ChangeKind.REWORDED, ChangeKind.TRIMMED}
+
+
+def judge(old: Version, new: Version) -> Verdict:
+    if old == new:
+        return Verdict()
+    alignment = alignment_of(old.text, new.text)
+    matches = with_locks(alignment.matches, old.memory, new.memory)
+    changes = with_ids([*changes_of(alignment, matches), *remembered_losses(alignment, old.memory, new.memory)])
+    # An approval counts only against a base that lacks it.
+    claims = tuple(
+        sorted(new.memory.approvals - old.memory.approvals, key=lambda claim: (claim.loss, claim.serial, claim.reason))
+    )
+    by_loss = {claim.loss: claim for claim in claims}
+    return Verdict(
+        tuple(
+            replace(change, approval=by_loss.get(change.id)) if change.id in by_loss else change for change in changes
+        ),
+        claims,
+    )
+
+
+def judge_merge(base: Version, ours: Version, theirs: Version, new: Version) -> Verdict:
+    """A merge answers for what its resolution lost, not for what either branch had already changed."""
+    verdict = judge(ours, new)
+    changes = _not_made_by(verdict.changes, judge(base, theirs))
+    seen = {change.id for change in changes}
+    changes += [
+        change
+        for change in _not_made_by(judge(theirs, new).changes, judge(base, ours))
+        if change.is_loss and change.id not in seen
+    ]
+    return Verdict(tuple(changes), verdict.claims)
+
+
+def _not_made_by(changes: Iterable[Change], branch: Verdict) -> list[Change]:
+    made = {change.id for change in branch.changes}
+    lost = Counter(key for change in branch.changes if change.is_loss and change.old for key in change.old.keys)
+    own = []
+    for change in changes:
+        keys = Counter(change.old.keys if change.old else ())
+        if change.approval or not change.old or not (change.id in made or (change.is_loss and keys <= lost)):
+            own.append(change)
+        else:
+            lost -= keys
+    return own
+
+
+def approve(old: Version, new: Version, changes: Iterable[Change], reason: str) -> Memory:
+    """The new version's memory, with the changes approved."""
+    serials: dict[str, int] = {}
+    for approval in old.memory.approvals | new.memory.approvals:
+        serials[approval.loss] = max(serials.get(approval.loss, 0), approval.serial)
+    changes = list(changes)
+    approvals = {Approval(change.id, change.kind.value, reason, serials.get(change.id, 0) + 1) for change in changes}
+    released = {change.old.text for change in changes if change.old and change.kind is ChangeKind.UNCOVERED}
+    absorbed = frozenset(record for record in new.memory.absorbed if record.text not in released)
+    memory = replace(new.memory, approvals=new.memory.approvals | approvals, absorbed=absorbed)
+    # Locks stay: dropping one here would turn the loss that was just approved into another.
+    return replace(pruned(memory, contract_of(new.text)), locks=memory.locks)
+
+
+def audit(old: str, new: str) -> Verdict:
+    """Whether `new` provably covers `old`. Whatever it does not is a change of one of the STRICT_KINDS."""
+    alignment = alignment_of(old, new)
+    matches = []
+    for match in alignment.matches:
+        kind = match.drift.kind
+        if match.proved and kind in STRICT_KINDS:
+            match = match._replace(drift=Drift(ChangeKind.REFINED, match.drift.detail))
+        elif not match.proved and kind not in STRICT_KINDS:
+            match = match._replace(drift=Drift(ChangeKind.REWORDED, "cannot be proved to require the same"))
+        matches.append(match)
+    return Verdict(tuple(with_ids(changes_of(alignment, matches))))

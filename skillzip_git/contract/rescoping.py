@@ -1,0 +1,120 @@
+"""What it means that a unit now stands under other headings."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from skillzip_git.contract.changes import ChangeKind, UnitType
+from skillzip_git.contract.drift import Drift
+from skillzip_git.contract.extract import Contract
+from skillzip_git.contract.frames import Frame, Role, Topic
+from skillzip_git.contract.units import Unit
+from skillzip_git.contract.words import are_opposite
+from skillzip_git.document.scopes import ScopeKind
+
+# Polarity and modality are judged with the wording, where "Never: X" and "Never X" are one thing.
+_PLACES = (Role.BRANCH, Role.GUARD, Role.VOID, Role.EXAMPLE, Role.BACKGROUND)
+
+
+class Rescoping:
+    def __init__(self, old: Contract, new: Contract) -> None:
+        self._old, self._new = old, new
+
+    def judge(self, old: Unit, new: Unit, stayed: Callable[[], bool]) -> Drift | None:
+        """None if the scope is the same. `stayed` tells whether the unit kept its place among its neighbours."""
+        if old.path == new.path:
+            return None
+        left, entered = _only_in(old, new), _only_in(new, old)
+        if void := next((frame for frame in entered if frame.role is Role.VOID), None):
+            return Drift(ChangeKind.REVERSED, f"now under {_title(void)}")
+        if new.type is UnitType.EVIDENCE and (
+            shown := [frame for frame in entered if frame.role in (Role.EXAMPLE, Role.BACKGROUND)]
+        ):
+            if not (self._is_fresh(shown[0]) and stayed() and not any(map(self._is_gone, old.frames))):
+                return Drift(ChangeKind.RESCOPED, f"now only illustrates, under {_title(shown[0])}")
+        if not all(map(self._is_gone, left)) and not all(map(self._is_fresh, entered)):
+            return self._rescoped(left, entered)
+        left = [frame for frame in left if frame.role in (Role.BRANCH, Role.GUARD)]
+        entered = [frame for frame in entered if frame.role in _PLACES]
+        if not left and not entered:
+            return Drift(ChangeKind.MOVED)
+        if not all(map(self._is_fresh, entered)):
+            return self._rescoped(left, entered)
+        if not all(map(self._is_gone, left)) or not left:
+            under_parent = (
+                entered
+                and not left
+                and any(
+                    frame.role is Role.GUARD
+                    or (frame.scope.parent is not None and frame.scope.parent.parent is not None and len(old.path) > 0)
+                    for frame in entered
+                )
+            )
+            renamed = any(map(self._is_gone, old.frames))
+            if entered and (stayed() or under_parent or (renamed and not left)):
+                return Drift(ChangeKind.NARROWED, f"now under {_title(entered[-1])}")
+            return self._rescoped(left, entered)
+        return self._renamed(left, entered, new)
+
+    def _renamed(self, left: Sequence[Frame], entered: Sequence[Frame], new: Unit) -> Drift:
+        old_words, new_words = (
+            {token.word for frame in frames for token in frame.tokens} for frames in (left, entered)
+        )
+        turned = any(are_opposite(old, fresh) for old in old_words - new_words for fresh in new_words - old_words)
+        negated = ("not" in old_words) != ("not" in new_words) and len(old_words ^ new_words) < 3
+        if entered and (turned or negated):
+            return Drift(ChangeKind.REVERSED, f"{_title(left[-1])} became {_title(entered[-1])}")
+        for frame in left:
+            carried = any(frame.content & other.content for other in entered)
+            # A lead-in that was rewritten is judged as a sentence of its own.
+            rewritten = frame.scope.kind in (ScopeKind.LEAD_IN, ScopeKind.ITEM) and any(
+                other.role is Role.GUARD for other in entered
+            )
+            if frame.role is Role.GUARD and not carried and not rewritten:
+                return Drift(ChangeKind.DROPPED, f"no longer under {_title(frame)}")
+        if not any(map(self._is_fresh, new.frames)) and any(map(self._has_surviving_sibling, left)):
+            return self._rescoped(left, entered)
+        return Drift(ChangeKind.MOVED, "its heading changed")
+
+    @staticmethod
+    def _rescoped(left: Sequence[Frame], entered: Sequence[Frame]) -> Drift:
+        origin, target = (_title(frames[0]) if frames else "the enclosing scope" for frames in (left, entered))
+        return Drift(ChangeKind.RESCOPED, f"moved from {origin} to {target}")
+
+    def _has_surviving_sibling(self, frame: Frame) -> bool:
+        siblings = (
+            other
+            for other in self._old.all_frames
+            if other.scope.parent is frame.scope.parent and other.scope.kind is frame.scope.kind
+        )
+        is_case = frame.topic is Topic.NONE and frame.scope.kind is not ScopeKind.LABEL
+        return is_case and any(other.role is Role.BRANCH and not self._is_gone(other) for other in siblings)
+
+    def _is_gone(self, frame: Frame) -> bool:
+        return self._growth[frame.name] < 0
+
+    def _is_fresh(self, frame: Frame) -> bool:
+        return self._growth[frame.name] > 0
+
+    @cached_property
+    def _growth(self) -> Counter[str]:
+        growth = Counter(frame.name for frame in self._new.all_frames)
+        growth.subtract(frame.name for frame in self._old.all_frames)
+        return growth
+
+
+def _only_in(unit: Unit, other: Unit) -> list[Frame]:
+    """The frames over `unit` that neither stand over `other` nor are spelled out in it."""
+    names = {frame.name for frame in other.frames}
+    return [
+        frame
+        for frame in unit.frames
+        if frame.role in (*_PLACES, Role.INTRO)
+        and frame.name not in names
+        and not (frame.content and frame.content <= other.content and not frame.content <= unit.content)
+    ]
+
+
+def _title(frame: Frame) -> str:
+    title = " ".join(frame.scope.title.replace("*", "").split())
+    return f"“{title[:57] + '...' if len(title) > 60 else title}”"

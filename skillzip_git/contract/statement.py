@@ -1,0 +1,300 @@
+"""A sentence in normal form. Two sentences with one normal form require the same thing.
+
+Every rewrite here must keep the meaning of any sentence that it matches. What matches nothing stays as written.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from skillzip_git.contract import lexicon
+from skillzip_git.contract.frames import NEUTRAL_WORDS
+from skillzip_git.contract.mood import Strength
+from skillzip_git.contract.words import Kind, Token, is_english, spelling, stem
+
+Terms = tuple[str, ...]
+
+
+class Statement(NamedTuple):
+    strength: Strength
+    negated: bool
+    action: Terms
+    guard: Terms = ()
+    # Whether the guard only picks out a case, so that the same rule without it says more.
+    guard_is_case: bool = False
+    # Spelled with "always" or a negation, so it holds in every case.
+    absolute: bool = False
+    # The actions that together make up a compound one.
+    parts: tuple[Terms, ...] = ()
+    plurals: frozenset[str] = frozenset()
+    # Says "a" or "every", so that singular and plural mean the same.
+    generic: bool = False
+
+
+_LABELS = (NEUTRAL_WORDS | lexicon.words("warning caution nb attention")) - lexicon.words(
+    "other others update updates new follow"
+)
+_LEADS = {
+    **dict.fromkeys(["please", "make sure to", "make sure you", "make sure that you", "be sure to", "remember to", "ensure you", "ensure that you", "do not forget to", "never forget to", "you must", "must", "you need to", "you have to", "you are required to", "it is important to", "it is essential to", "take care to"], Strength.MUST),
+    **dict.fromkeys(["you should", "should"], Strength.SHOULD),
+    **dict.fromkeys(["you may", "feel free to", "optionally"], Strength.MAY),
+}  # fmt: skip
+_NEGATIONS = ("do not ever", "do not", "never", "not")
+_MODALS = {"must": Strength.MUST, "should": Strength.SHOULD}
+_CLAUSE_GUARDS = lexicon.words("if unless until before after while")
+_PLACE_GUARDS = lexicon.words("for in during on")
+_UNSAFE_TO_SPLIT = lexicon.LEANING_WORDS | lexicon.NEGATORS | lexicon.words("only either both between , ; : ( — /")
+
+
+def read_statement(tokens: Sequence[Token]) -> Statement:
+    verbatim = Statement(Strength.NONE, False, (spelling(tokens),))
+    if not is_english(tokens) or any(token.kind is Kind.QUOTED or token.text == "?" for token in tokens):
+        return verbatim
+    words = _words(tokens)
+    guard: list[str] = []
+    if words and words[0] in _CLAUSE_GUARDS | _PLACE_GUARDS and "," in words:
+        guard, words = words[: words.index(",")], words[words.index(",") + 1 :]
+    order = _order(words)
+    if order is None:
+        return verbatim
+    strength, negated, always, action = order
+    leading = bool(guard)
+    if not leading and (at := _trailing_guard(action)):
+        action, guard = action[:at], action[at:]
+    if leading and ({";", ":", "—"} | _CLAUSE_GUARDS) & set(action):
+        # With two conditions in play, where each one stands decides what it governs.
+        guard = [*guard, ","]
+    parts = _parts(action, negated) if leading or not guard else []
+    everything = [*action, *guard]
+    return Statement(
+        strength,
+        negated,
+        _terms(_only_first(action), negated),
+        _guard_terms(guard),
+        _is_case(guard, negated),
+        always or negated,
+        tuple(_terms(part, negated) for part in parts),
+        frozenset(_singular(word) for word in everything[1:] if _singular(word) != word),
+        not {"a", "an", "every", "any"}.isdisjoint(everything),
+    )
+
+
+def _words(tokens: Sequence[Token]) -> list[str]:
+    """Lower-case words. Literals are marked, and so are capitals that do not just open a sentence or shout."""
+    colon = next((at for at, token in enumerate(tokens[:4]) if token.text == ":"), 0)
+    if colon and all(
+        token.word in _LABELS or (token.kind is Kind.SYMBOL and token.text in "⚠❗") for token in tokens[:colon]
+    ):
+        tokens = tokens[colon + 1 :]
+    words: list[str] = []
+    for at, token in enumerate(tokens):
+        if token.kind is Kind.LITERAL:
+            words.append(f"`{token.text}`")
+        elif token.kind is not Kind.WORD or (at and token.text != token.text.lower() and not _is_shouted(token)):
+            words.append(token.text)
+        else:
+            words.append(lexicon.SAME_WORDS.get(token.word) or lexicon.NUMBER_WORDS.get(token.word, token.word))
+        for length in (3, 2, 1):
+            if same := lexicon.SAME_PHRASES.get(tuple(words[-length:])):
+                words[-length:] = same
+    return words
+
+
+def _is_shouted(token: Token) -> bool:
+    return token.word in lexicon.OBLIGATIONS or token.word in (
+        "do",
+        "not",
+        "should",
+        "only",
+        "all",
+        "every",
+        "before",
+        "after",
+        "you",
+    )
+
+
+def _order(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
+    """Strength, negation, "always" and the action from its verb on, if the words give an order."""
+    strength, negated, always = Strength.MUST, False, False
+    while True:
+        opening = " ".join(words[:5]) + " "
+        if opening.startswith("always ") and not negated:
+            words, always = words[1:], True
+        elif not negated and (lead := next((lead for lead in _LEADS if opening.startswith(lead + " ")), None)):
+            words, strength = words[len(lead.split()) :], min(strength, _LEADS[lead])
+        elif not negated and (negation := next((word for word in _NEGATIONS if opening.startswith(word + " ")), None)):
+            words, negated = words[len(negation.split()) :], True
+        else:
+            break
+    if not words or (negated and strength is Strength.MAY):
+        return None
+    if (
+        words[0] == "avoid"
+        and len(words) > 1
+        and words[1].endswith("ing")
+        and not negated
+        and not {"and", "or", ",", ";", "by"} & set(words)
+    ):
+        return min(strength, Strength.SHOULD), True, always, words[1:]
+    if not negated and strength is Strength.MUST and (passive := _passive(words)):
+        return passive
+    if words[0] == "only" and len(words) > 2 and not negated:
+        words = [*words[1:], "only"] if lexicon.PREPOSITIONS.isdisjoint(words) and "if" not in words else words
+    verb = words[0].lower().replace("-", "")
+    is_order = (
+        verb in lexicon.VERBS
+        or negated
+        or always
+        or (verb not in lexicon.FUNCTION_WORDS and words[1:2] in (["the"], ["every"]))
+    )
+    return (strength, negated, always, [verb if verb in lexicon.VERBS else words[0], *words[1:]]) if is_order else None
+
+
+def _passive(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
+    """Turns "X must be sorted by date" and "X must include Y" into orders."""
+    at = next((at for at, word in enumerate(words[:9]) if word in _MODALS), 0)
+    subject, rest = words[:at], words[at + 1 :]
+    plain = all(word.isalnum() or word[0] == "`" for word in subject) and not (
+        lexicon.NEGATORS | _CLAUSE_GUARDS | {"only", "that", "you"}
+    ) & set(subject)
+    # "Check files must be..." opens with a verb that might be an order, and "and" might start a second predicate.
+    if not subject or not plain or len(rest) < 2 or {"and", "or", ","} & set(rest):
+        return None
+    negated, always = rest[0] in ("not", "never"), rest[0] == "always"
+    rest = rest[negated or always :]
+    if negated and "every" in subject:
+        return None
+    if (
+        len(rest) > 1
+        and rest[0] == "be"
+        and (rest[1].endswith("ed") or rest[1] in lexicon.PARTICIPLES or rest[1] in lexicon.VERBS)
+    ):
+        return _MODALS[words[at]], negated, always, [rest[1], *subject, *rest[2:]]
+    if len(rest) > 1 and rest[0] == "include" and (lexicon.PREPOSITIONS | _CLAUSE_GUARDS).isdisjoint(rest):
+        return _MODALS[words[at]], negated, always, [*rest, "in", *subject]
+    return None
+
+
+def _trailing_guard(action: list[str]) -> int:
+    markers = [at for at, word in enumerate(action) if word in _CLAUSE_GUARDS]
+    if (
+        len(markers) != 1
+        or markers[0] < 2
+        or action[markers[0] - 1] in ("only", "even", "as", "except", "and", "or", "not")
+    ):
+        return 0
+    # "Check if it exists" asks a question; it does not set a condition.
+    asks = action[0] in (
+        "check",
+        "ask",
+        "see",
+        "verify",
+        "determine",
+        "test",
+        "tell",
+        "report",
+        "note",
+        "say",
+        "explain",
+        "record",
+        "log",
+        "decide",
+        "confirm",
+        "state",
+        "show",
+        "document",
+    )
+    return (
+        0
+        if (asks and action[markers[0]] == "if" and "and" not in action) or {",", ";", ":", "—", "("} & set(action)
+        else markers[0]
+    )
+
+
+def _only_first(action: list[str]) -> list[str]:
+    if action[-1] == "only" and len(action) > 2 and (lexicon.PREPOSITIONS | {"and", "or", ","}).isdisjoint(action):
+        return [action[0], "only", *action[1:-1]]
+    return action
+
+
+def _parts(action: list[str], negated: bool) -> list[list[str]]:
+    """Splits "do A and B" or "never A or B", when nothing in it could belong to both halves."""
+    joint = "or" if negated else "and"
+    if action.count("and") + action.count("or") != 1 or joint not in action or not _UNSAFE_TO_SPLIT.isdisjoint(action):
+        return []
+    left, right = action[: action.index(joint)], action[action.index(joint) + 1 :]
+    if not left or len(right) < 2 - (right[:1] != [] and right[0][0] == "`"):
+        return []
+    if right[0] in lexicon.VERBS and (right[1] in lexicon.DETERMINERS or right[1][0] == "`"):
+        if len(left) == 1:
+            return [[*left, *right[1:]], right]
+        shared_tail = not (lexicon.PREPOSITIONS | _CLAUSE_GUARDS).isdisjoint(right) or right[-1].endswith("ly")
+        return [] if shared_tail or left[0] in lexicon.COLLECTIVE_VERBS else [left, right]
+    two_objects = len(left) > 1 and (right[0] in lexicon.DETERMINERS or right[0][0] == "`" == left[-1][0])
+    if (
+        two_objects
+        and left[0] not in lexicon.COLLECTIVE_VERBS
+        and all(word not in lexicon.FUNCTION_WORDS or word in lexicon.DETERMINERS for word in [*left, *right[1:]])
+    ):
+        return [left, [left[0], *right]]
+    return []
+
+
+def _is_case(guard: list[str], negated: bool) -> bool:
+    if not guard or guard[0] not in _PLACE_GUARDS | {"if"} or guard[-1] == ",":
+        return False
+    if any(word.startswith(lexicon.PRECONDITION_STEMS) for word in guard) and not negated:
+        return False
+    # "In batch queries" is a case; "in the log" and "for 5 seconds" are part of the action.
+    return (
+        guard[0] == "if"
+        or negated
+        or (all(word.isalpha() for word in guard) and not {"the", "every"} & set(guard) and guard[-1].endswith("s"))
+    )
+
+
+def _verb(word: str, action: Sequence[str]) -> str:
+    root = stem(word)
+    base = next((form for form in (word, root, root + "e", root[:-1] + "y") if form in lexicon.SAME_VERBS), None)
+    if root == "save" and "to" in action:
+        return "write"
+    if root in ("check", "confirm", "ensur") and action[1:2] == ["that"]:
+        return "verifi"
+    # A particle makes another verb: "pick up" is not "choose up".
+    return stem(lexicon.SAME_VERBS[base]) if base and not {"up", "out", "off"} & set(action) else root
+
+
+def _terms(action: Sequence[str], negated: bool) -> Terms:
+    rest = [word for at, word in enumerate(action[1:], 1) if not _is_filler(action, at, negated)]
+    return (_verb(action[0], action), *map(_singular, rest))
+
+
+def _is_filler(words: Sequence[str], at: int, negated: bool) -> bool:
+    word, following = words[at], words[at + 1] if at + 1 < len(words) else ""
+    if word == ",":
+        return following in ("and", "or") and words.count(",") > 1
+    return (word in lexicon.ARTICLES and following not in ("few", "little", "most", "least")) or (
+        negated and word == "any"
+    )
+
+
+def _guard_terms(guard: list[str]) -> Terms:
+    if len(guard) > 2 and guard[1] == "you" and guard[2] in lexicon.VERBS:
+        return (guard[0], *_terms(guard[2:], False))
+    if len(guard) > 1 and guard[0] in _CLAUSE_GUARDS and guard[1].endswith("ing"):
+        return (guard[0], *_terms(guard[1:], False))
+    return tuple(_singular(word) for at, word in enumerate(guard) if not _is_filler(guard, at, False))
+
+
+def _singular(word: str) -> str:
+    if (
+        not word.islower()
+        or not word.isalpha()
+        or word in lexicon.FUNCTION_WORDS
+        or len(word) < 4
+        or word.endswith(("ss", "us", "is"))
+    ):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "shes", "ranches", "tches")) else word.removesuffix("s")

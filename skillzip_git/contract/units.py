@@ -1,0 +1,59 @@
+"""The typed pieces of a contract."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from skillzip_git.contract.changes import UnitType
+from skillzip_git.contract.frames import Frame, Role
+from skillzip_git.contract.statement import Statement, read_statement
+from skillzip_git.contract.words import Token, content, spelling
+from skillzip_git.document.blocks import Block
+from skillzip_git.document.document import digest
+
+
+class Form(Enum):
+    SENTENCE = auto()
+    CODE_LINE = auto()
+    ROW = auto()
+    KEY = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    type: UnitType
+    form: Form
+    block: Block
+    start: int
+    end: int
+    text: str
+    tokens: tuple[Token, ...]
+    # Every scope over it, outermost first.
+    frames: tuple[Frame, ...]
+    # Its place among the units of its block.
+    position: int = 0
+    # Whether compression may cut it out without touching code, links, placeholders or markup.
+    editable: bool = False
+    # The front matter key that it belongs to.
+    field: str = ""
+
+    @cached_property
+    def spelling(self) -> str:
+        return f"{self.field}: {spelling(self.tokens)}" if self.field else spelling(self.tokens)
+
+    @cached_property
+    def key(self) -> str:
+        """Names the wording wherever it stands, without revealing it."""
+        return digest(self.spelling)
+
+    @cached_property
+    def path(self) -> tuple[str, ...]:
+        return tuple(frame.name for frame in self.frames if frame.role is not Role.NEUTRAL)
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return content(self.tokens)
+
+    @cached_property
+    def statement(self) -> Statement:
+        return read_statement(self.tokens)

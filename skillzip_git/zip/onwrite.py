@@ -1,0 +1,10 @@
+"""Zip-on-Write: compress what a patch added, and nothing else."""
+
+from skillzip_git.contract.diff import alignment_of
+from skillzip_git.contract.memory import Version
+from skillzip_git.zip.oneshot import absorb
+from skillzip_git.zip.result import Rewrite
+
+
+def zip_on_write(old: Version, new: Version) -> Rewrite:
+    return absorb(new, alignment_of(old.text, new.text).added)
