@@ -46,7 +46,7 @@ def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, for
     paragraphs = [
         lines,
         "\n".join(f"{name(workspace.shown(path))}: {_UNDONE if was else _EDITED_SINCE}" for path, was in declined),
-        f"The working tree has the text. Look it over, then:\n  {git_add(workspace, to_stage)}" if to_stage else "",
+        f"Look over the working tree, then stage it:\n  {git_add(workspace, to_stage)}" if to_stage else "",
     ]
     problems = file_errors(workspace, errors | undo_errors | failures, selection.refused)
     data = {

@@ -77,13 +77,16 @@ def _losses(workspace: Workspace, sides: dict[str, dict[bool, Pair]], only: Coll
 
     pair, staged = sides[working.path].get(False), sides[working.path].get(True)
     unstaged = blocked(pair, working.version()) if pair else None
-    if staged is None or staged.new.content == working.content:
-        return Losses(working, unstaged if staged else None, unstaged)
-    # The working sidecar is the one that will be staged. It may hold all that the staged text needs already.
-    version = Version(staged.new.text(), memory)
-    found = blocked(staged, version)
-    if found is None and staged.new.content[1] != working.content[1] and blocked(staged, staged.new.baseline()):
-        found = Blocked(staged, version, ())
+    if staged and staged.new.content == working.content:
+        return Losses(working, unstaged, unstaged)
+    # The working sidecar is the one that `accept` stages.
+    found = blocked(staged, Version(staged.new.text(), memory)) if staged else None
+    committing = staged or pair
+    if not (found or unstaged) and committing and not committing.span:
+        # It may hold all that is needed already, and only be missing from the index.
+        text, indexed = committing.new.text(), (staged.new if staged else committing.old).baseline().memory
+        if indexed != memory and blocked(committing, Version(text, indexed)):
+            found = Blocked(committing, Version(text, memory), ())
     return Losses(working, found, unstaged)
 
 

@@ -35,6 +35,15 @@ def test_accept_stages_an_approval_that_was_left_out(repo):
     repo.run("hook")
 
 
+def test_accept_stages_a_first_sidecar_that_commit_all_would_miss(unborn):
+    unborn.write(TEXT)
+    unborn.commit()
+    unborn.remove(RULE)
+    unborn.run("accept", "-m", "Intended")
+    unborn.git("reset")
+    assert unborn.data("accept", "-m", "Again") == {"accepted": [], "staged": [SIDECAR], "ok": True, "errors": []}
+
+
 @pytest.mark.parametrize("words", [["accept", "-m", "One"], ["restore"]])
 def test_only_picks_one_loss(repo, words):
     repo.remove(RULE)
