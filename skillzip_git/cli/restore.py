@@ -41,20 +41,23 @@ def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, for
     )
     done, failures = run_each(partial(put_back, workspace), losses)
     undone = [path for path, was_undone in declined if was_undone]
-    to_stage = _unstaged(workspace, [*undone, *(path for path, _ in done)])
-    lines, restored = listing(workspace, "restored", done)
+    to_stage = _unstaged(workspace, [*undone, *(path for path, *_ in done)])
+    lines, restored = listing(workspace, "restored", ((path, back) for path, back, _ in done))
+    lost_lines, lost = listing(workspace, "still lost", ((path, left) for path, _, left in done))
     paragraphs = [
         lines,
+        lost_lines and f"{lost_lines}\nThese could not be put back. Edit the file yourself, or accept them.",
         "\n".join(f"{name(workspace.shown(path))}: {_UNDONE if was else _EDITED_SINCE}" for path, was in declined),
         f"Look over the working tree, then stage it:\n  {git_add(workspace, to_stage)}" if to_stage else "",
     ]
     problems = file_errors(workspace, errors | undo_errors | failures, selection.refused)
     data = {
         "restored": restored,
+        "still_lost": lost,
         "undone": [*map(workspace.shown, undone)],
         "to_stage": [*map(workspace.shown, to_stage)],
     }
-    finish(format, paragraphs if any(paragraphs) or problems else ["Nothing to restore."], data, problems)
+    finish(format, paragraphs if any(paragraphs) or problems else ["Nothing to restore."], data, problems, bool(lost))
 
 
 def _unstaged(workspace: Workspace, skills: Sequence[str]) -> list[str]:

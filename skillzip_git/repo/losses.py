@@ -101,21 +101,22 @@ def accept(workspace: Workspace, reason: str, losses: Losses) -> tuple[str, Sequ
     return losses.path, list({change.id: change for side in losses.sides for change in side.changes}.values())
 
 
-def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change]]:
-    """Restore the lost text in the working tree. Returns the skill's path and what was restored."""
+def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change], Sequence[Change]]:
+    """Restore the lost text in the working tree. Returns the skill's path, what came back and what is still lost."""
     from skillzip_git.contract.restore import restore
 
     if losses.unstaged is None:
-        return losses.path, ()
+        return losses.path, (), ()
     pair, version = losses.unstaged.pair, losses.unstaged.version
     wanted = {change.id for change in losses.unstaged.changes}
-    restored = []
+    not_picked = {change.id for change in judge_pair(workspace, pair, version).changes} - wanted
     # In a merge the lost text can come from either parent.
     for source in (pair.old, *([pair.merge.theirs] if pair.merge else [])):
         old = source.baseline()
         changes = [change for change in judge(old, version).changes if change.id in wanted]
         version = restore(old, version, changes) if changes else version
         wanted -= {change.id for change in changes}
-        restored += changes
     save(workspace, losses.working, version)
-    return losses.path, restored
+    blocking = judge_pair(workspace, pair, version).blocking(workspace.settings.block)
+    left = {change.id: change for change in blocking if change.id not in not_picked}
+    return losses.path, [change for change in losses.unstaged.changes if change.id not in left], [*left.values()]

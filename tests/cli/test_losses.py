@@ -86,6 +86,13 @@ def test_restore_keeps_the_other_edits_and_stages_nothing(repo):
     repo.run("hook", status=1)
 
 
+def test_restore_does_not_claim_what_stays_lost(repo, monkeypatch):
+    monkeypatch.setattr("skillzip_git.contract.restore.restore", lambda old, new, changes: new)
+    repo.remove(RULE)
+    data = repo.data("restore", status=1)
+    assert (data["restored"], [each["id"] for each in data["still_lost"]]) == ([], loss_ids(repo))
+
+
 def test_restore_brings_back_what_a_deleted_sidecar_remembered(repo):
     repo.append(NARROWER)
     repo.hook(status=1)
