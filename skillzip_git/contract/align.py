@@ -12,11 +12,13 @@ from skillzip_git.contract.coverage import Covers, Relation, relate_wording
 from skillzip_git.contract.drift import Drift, drift
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Role
+from skillzip_git.contract.lines import KeptLines
+from skillzip_git.contract.mood import is_directive
 from skillzip_git.contract.pairing import in_order, pair_up
 from skillzip_git.contract.rescoping import Rescoping
 from skillzip_git.contract.similar import Candidate, Similar
-from skillzip_git.contract.units import Unit
-from skillzip_git.contract.words import Token, are_opposite, content
+from skillzip_git.contract.units import Form, Unit
+from skillzip_git.contract.words import Token, are_opposite, content, is_english
 from skillzip_git.document.blocks import Block, BlockKind
 
 
@@ -48,7 +50,7 @@ class Alignment:
             if unit not in in_scope:
                 self.matches.append(self._judge(unit, (twin,), {}))
         self._explain(old_units, new_units)
-        self.matches.sort(key=lambda match: match.old.start)
+        self.matches = sorted(map(self._excused, self.matches), key=lambda match: match.old.start)
         used = {unit for match in self.matches for unit in match.new}
         self.added = [unit for unit in new_units if unit not in used]
 
@@ -128,11 +130,23 @@ class Alignment:
             passage = found.get(unit)
             match = self._judge(unit, passage, swaps) if passage else None
             if match is None or match.drift.kind in LOSS_KINDS:
-                match = self._repeated(unit) or match
+                # A loss with only a faint likeness to some new text is a removal; that text is an addition.
+                match = self._repeated(unit) or (match if match and _is_alike(unit, match.new) else None)
             if passage and match and match.new == passage:
                 self._place(unit, passage[0])
-            gone = ChangeKind.TRIMMED if unit.type is UnitType.EVIDENCE else ChangeKind.REMOVED
+            gone = (
+                ChangeKind.TRIMMED
+                if unit.type is UnitType.EVIDENCE or self._only_introduces(unit)
+                else ChangeKind.REMOVED
+            )
             self.matches.append(match or Match(unit, (), Drift(gone)))
+
+    def _only_introduces(self, unit: Unit) -> bool:
+        """A lead-in that orders nothing is a scope, and what stood under it answers for its going."""
+        is_lead_in = unit.text.rstrip("*_").endswith((":", "：")) and self.old.frame_opened_by(unit.block) is not None
+        return (
+            is_lead_in and unit.type is not UnitType.STEP and is_english(unit.tokens) and not is_directive(unit.tokens)
+        )
 
     def _covered(self, unit: Unit, covers: Covers) -> Match | None:
         for cover, relation in covers.of(unit):
@@ -174,7 +188,7 @@ class Alignment:
     def _successors(
         self, units: Sequence[Unit], similar: Similar, swaps: Mapping[str, Token]
     ) -> dict[Unit, tuple[Unit, ...]]:
-        """Gives each new unit to the old one that it resembles most. Others share it only if it holds their words too."""
+        """Gives each new unit to the old one most like it. Others share it only if it holds their words too."""
         wordings = {unit: content(swaps.get(token.word, token) for token in unit.tokens) for unit in units}
         ranked: list[tuple[Unit, Candidate]] = [
             (unit, candidate)
@@ -215,6 +229,45 @@ class Alignment:
             return Match(unit, passage, Drift(ChangeKind.MOVED if verbatim else ChangeKind.REWORDED), proved)
         return Match(unit, passage, result, proved and result.kind not in (*LOSS_KINDS, ChangeKind.NARROWED))
 
+    def _excused(self, match: Match) -> Match:
+        """A unit whose lines are all still in place is not lost, unless something was put around it to silence it."""
+        unit, kind = match.old, match.drift.kind
+        if kind not in LOSS_KINDS or unit.field or (place := self.lines.place(unit.start, unit.end)) is None:
+            return match
+        document = self.new.document
+        # The line may now open with a list marker, which is no part of its block.
+        last = min(place + len(unit.text.split("\n")[0].rstrip()), document.next_line_start(place)) - 1
+        block, successor = document.block_at(last), self.new.unit_at(last)
+        is_prose = block.kind in (BlockKind.PARAGRAPH, BlockKind.HTML)
+        if not block.start <= last < block.end or (is_prose and successor is None and "<!--" in block.text):
+            return match
+        refenced = BlockKind.CODE in (block.kind, unit.block.kind) and block.kind is not unit.block.kind
+        refenced = refenced or self._opener_refenced(unit, place)
+        turned = (
+            successor and successor.spelling == unit.spelling and kind in (ChangeKind.REVERSED, ChangeKind.WEAKENED)
+        )
+        if not refenced and (turned or not self.lines.only_inserts):
+            return match
+        self.places[unit.start] = place
+        return Match(unit, (successor,) if successor else (), Drift(ChangeKind.MOVED, "the text around it changed"))
+
+    def _opener_refenced(self, unit: Unit, place: int) -> bool:
+        """Whether a line that read as a heading over the unit now reads as code, or the other way round."""
+        old, new = self.old.document, self.new.document
+        for opener in (frame.scope.opener for frame in unit.frames if frame.scope.opener):
+            at = self.lines.place(opener.start, opener.end)
+            if at is not None and new.block_at(at).kind is BlockKind.CODE:
+                return True
+        for opener in (scope.opener for scope in new.scope_of(new.block_at(place)).lineage() if scope.opener):
+            at = self.lines.origin(opener.start)
+            if at is not None and old.block_at(at).kind is BlockKind.CODE:
+                return True
+        return False
+
+    @cached_property
+    def lines(self) -> KeptLines:
+        return KeptLines(self.old.document.text, self.new.document.text)
+
     def _captured(self, old: Unit, new: Unit) -> bool:
         """Whether a new section, with text of its own, was inserted above the unit and so runs on over it."""
         names = {frame.name for frame in old.frames}
@@ -237,6 +290,11 @@ class Alignment:
     @cached_property
     def _paired(self) -> set[Unit]:
         return set(self._twins.values())
+
+
+def _is_alike(unit: Unit, passage: Sequence[Unit]) -> bool:
+    words = frozenset().union(*(new.content for new in passage))
+    return len(unit.content & words) * 5 >= len(words) * 2 or unit.content <= words or unit.form is Form.KEY
 
 
 def _signs(unit: Unit) -> list[Role]:

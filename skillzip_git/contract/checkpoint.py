@@ -43,8 +43,8 @@ def checkpoint(text: str) -> dict[str, tuple[Entry, ...]]:
     fields: dict[str, list[Entry]] = {name: [] for name in FIELDS}
     for frame in contract.all_frames:
         trail = frame.scope.trail
-        block = contract.document.block_id(frame.scope.opener) if frame.scope.opener else ""
-        fields["scopes"].append(Entry(_scope_id(trail), frame.role.name.lower(), _scope_id(trail[:-1]), block))
+        opener = contract.document.block_id(frame.scope.opener) if frame.scope.opener else ""
+        fields["scopes"].append(Entry(_scope_id(trail), frame.role.name.lower(), _scope_id(trail[:-1]), opener))
     last_steps: dict[int, str] = {}
     for block in contract.document.blocks:
         block_id, scope = contract.document.block_id(block), _scope_id(contract.document.scope_of(block).trail)

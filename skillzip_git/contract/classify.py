@@ -1,5 +1,6 @@
 """Which of the unit types a piece of a skill is."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -12,10 +13,12 @@ from skillzip_git.document.blocks import Block
 from skillzip_git.document.scopes import ScopeKind
 
 SHELLS = lexicon.words("bash sh shell zsh console powershell pwsh cmd bat fish")
+CODE_LAYOUT = lexicon.words("then fi do done else esac end EOF try finally pass")
 _COMMENT = re.compile(r"#(?![!\w])|//|/\*|\* |<!--|-- |\"\"\"")
 _FIRM = re.compile(r"\b(?:never|always|must|do not|don't)\b", re.I)
 _ASIDES = re.compile(
-    r"(?:for example|for instance|e\.g\.|example :|examples :|why :|rationale :|reason :|because|this skill (?!must|should|requires))"
+    r"(?:for example|for instance|e\.g\.|(?:examples?|why|rationale|reason) :|because"
+    r"|this skill (?!must|should|requires))"
 )
 _OUTPUT_VERBS = lexicon.words("return output respond reply emit")
 _TOOL_VERBS = lexicon.words("run call invoke execute pass")
@@ -69,9 +72,7 @@ def sentence_type(tokens: Sequence[Token], block: Block, frames: Sequence[Frame]
         return UnitType.OUTPUT
     if not directive:
         return UnitType.RESIDUAL
-    runs_code = any(
-        verb.word in _TOOL_VERBS and code.kind is Kind.LITERAL for verb, code in zip(tokens, tokens[1:], strict=False)
-    )
+    runs_code = any(verb.word in _TOOL_VERBS and code.kind is Kind.LITERAL for verb, code in itertools.pairwise(tokens))
     return UnitType.TOOL if runs_code else UnitType.RULE
 
 
@@ -87,7 +88,12 @@ def _is_evidence(
         return not (appended and not labelled and (firm or (directive and opens_with_verb(tokens))))
     if _ASIDES.match(" ".join(token.word for token in tokens[:4]) + " ") and not firm:
         return True
-    if directive:
+    # Under "Background", "Review loops add cost" is likelier than an order to review loops.
+    if directive and (
+        not is_illustration(frames)
+        or stated_strength(tokens)
+        or any(token.word in lexicon.DETERMINERS or token.kind is Kind.LITERAL for token in tokens[:4])
+    ):
         return False
     if is_illustration(frames):
         return english or not re.search("必须|必須|禁止|不要|不得|必ず|반드시|금지|asla|zorunlu", block.text)

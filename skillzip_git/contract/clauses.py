@@ -27,13 +27,17 @@ _CONTRASTS = lexicon.words("instead rather without")
 _OPENERS = lexicon.CONDITIONS | _REASONS | _CONTRASTS
 _JOINTS = lexicon.words("and but or then")
 _PLACES = lexicon.words("for in on during")
-_NOT_NEGATIONS = {("no", "more"), ("no", "less"), ("no", "fewer"), ("not", "more"), ("not", "only"), ("not", "forget"), ("never", "forget"), ("no", "matter"), ("no", "later"), ("not", "just")}  # fmt: skip
+_NOT_NEGATIONS = lexicon.phrases(
+    "no more, no less, no fewer, no later, no matter, not more, not only, not just, not forget, never forget"
+)
 _FOREIGN_NEGATION = re.compile(
-    r"不要|不得|不能|不可|不应|不應|不准|不许|勿|禁止|严禁|嚴禁|绝不|絕不|别|避免|ない|ません|べからず|않|금지|마세요|마십시오|말 ?것|안 ?됩|안 ?된"
+    "不要|不得|不能|不可|不应|不應|不准|不许|勿|禁止|严禁|嚴禁|绝不|絕不|(?<![区分特识类级个性差判告])别|避免"
+    "|ない|ません|べからず|않|금지|마세요|마십시오|말것|안됩|안된"
     r"|\b(?:asla|değil|yasak)|\wm[ae](?:y[ıi]n(?:[ıi]z)?|z|m[ae]l[ıi]\w*)\b"
 )
 _FOREIGN_HEDGE = re.compile(
-    r"可以|尽量|盡量|建议|建議|最好|可选|できれば|なるべく|てもよい|推奨|가능하면|도 ?됩니다|권장|mümkünse|\w[ae]bilir\w*"
+    "可以|尽量|盡量|建议|建議|最好|可选|できれば|なるべく|てもよい|推奨"
+    r"|가능하면|도됩니다|권장|mümkünse|\w[ae]bilir\w*"
 )
 
 
@@ -65,7 +69,13 @@ def clauses_of(tokens: Sequence[Token], frames: Sequence[Frame]) -> list[Clause]
             and not ordered
             and not guard
             and directive
-            and (before in ("—", "–", "--", "-", ";") and any(clause.strength for clause in clauses))
+            and (
+                (
+                    before in ("—", "–", "--", "-", ";")
+                    or (before == ":" and any(token.word in lexicon.COPULAS for token in piece))
+                )
+                and any(clause.strength for clause in clauses)
+            )
         )
         aside = (
             is_label
@@ -124,11 +134,15 @@ def _opens_clause(tokens: Sequence[Token], at: int) -> bool:
 
 
 def _is_negated(piece: Sequence[Token]) -> bool:
-    words = [token.word if token.kind is Kind.WORD else "" for token in piece]
+    # A capital in mid-sentence starts a name, as in the "Not planned" column.
+    words = [
+        token.word if token.kind is Kind.WORD and not (at and token.text.istitle()) else ""
+        for at, token in enumerate(piece)
+    ]
     if words[0] in _CONTRASTS and words[1:2] != [] and (words[0] != "instead" or words[1] == "of"):
         return True
     if any(
-        word in lexicon.NEGATORS and (word, following) not in _NOT_NEGATIONS
+        word in lexicon.NEGATORS and f"{word} {following}" not in _NOT_NEGATIONS
         for word, following in zip(words, [*words[1:], ""], strict=True)
     ):
         return True

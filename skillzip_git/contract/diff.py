@@ -13,7 +13,8 @@ from skillzip_git.contract.structure import structural_losses
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.document.document import digest
 
-_WHOLE_RUNS = (ChangeKind.REMOVED, ChangeKind.TRIMMED, ChangeKind.MOVED, ChangeKind.RESCOPED, ChangeKind.ABSORBED)
+_GONE = {ChangeKind.REMOVED, ChangeKind.TRIMMED}
+_WHOLE_RUNS = {ChangeKind.MOVED, ChangeKind.RESCOPED, ChangeKind.ABSORBED}
 
 
 @lru_cache(maxsize=4)
@@ -40,28 +41,43 @@ def with_ids(changes: Sequence[Change]) -> list[Change]:
 
 
 def _runs(matches: Sequence[Match]) -> Iterator[list[Match]]:
-    """The lines of one code block that met one fate are one change. Every other unit is its own."""
-
-    def fate(match: Match) -> object:
-        is_run = match.old.form is Form.CODE_LINE and match.drift.kind in _WHOLE_RUNS
-        kind = ChangeKind.REMOVED if match.drift.kind is ChangeKind.TRIMMED else match.drift.kind
-        return (match.old.block.start, kind) if is_run else match.old
-
-    for _, members in groupby(matches, fate):
-        run: list[Match] = []
-        for match in members:
-            between = match.old.position - run[-1].old.position - 1 if run else 0
-            if between > 2:
-                yield run
-                run = []
-            run.append(match)
+    """What left in one piece is one change: lines of code, sentences of a paragraph, a lead-in and its entry."""
+    run: list[Match] = []
+    for match in matches:
+        if run and not _continues(run[-1], match):
+            yield run
+            run = []
+        run.append(match)
+    if run:
         yield run
+
+
+def _continues(previous: Match, match: Match) -> bool:
+    kinds = {previous.drift.kind, match.drift.kind}
+    before, unit = previous.old, match.old
+    if unit.form is Form.CODE_LINE and before.block is unit.block:
+        return unit.position - before.position <= 3 and (kinds <= _GONE or (len(kinds) == 1 and kinds <= _WHOLE_RUNS))
+    if not kinds <= _GONE or unit.field:
+        return False
+    if before.block is unit.block:
+        return unit.position == before.position + 1
+    return (
+        bool(unit.frames)
+        and unit.frames[-1].scope.opener is before.block
+        and unit.position == 0
+        and unit.start - before.end < 24
+    )
 
 
 def _change(alignment: Alignment, run: Sequence[Match]) -> Change:
     first = next((match for match in run if match.old.type is not UnitType.EVIDENCE), run[0])
     successors = list(
-        dict.fromkeys(unit for match in run for unit in match.new if len(run) == 1 or unit.block == first.new[0].block)
+        dict.fromkeys(
+            unit
+            for match in run
+            for unit in match.new
+            if len(run) == 1 or (first.new and unit.block == first.new[0].block)
+        )
     )
     new = alignment.new.excerpt(successors) if successors else None
     return Change(

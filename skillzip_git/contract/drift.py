@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.contract.classify import CODE_LAYOUT
 from skillzip_git.contract.clauses import Clause, clauses_of
 from skillzip_git.contract.frames import Role
 from skillzip_git.contract.mood import Strength
@@ -77,7 +78,8 @@ def drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token]) -> Dri
 def _token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token]) -> Drift:
     before = dict.fromkeys(swaps.get(token.word, token).text for token in old.tokens if token.kind is not Kind.SYMBOL)
     after = dict.fromkeys(token.text for unit in passage for token in unit.tokens if token.kind is not Kind.SYMBOL)
-    missing, added = [text for text in before if text not in after], [text for text in after if text not in before]
+    missing = [text for text in before if text not in after and text not in CODE_LAYOUT]
+    added = [text for text in after if text not in before]
     flags, new_flags = ([text for text in texts if text.startswith("-")] for texts in (missing, added))
     if len(flags) > len(new_flags) or (missing and not added) or (old.form is Form.KEY and len(missing) > len(added)):
         return Drift(ChangeKind.DROPPED, "drops " + ", ".join(f"`{text}`" for text in (flags or missing)[:4]))
@@ -93,6 +95,9 @@ def _counterparts(clause: Clause, side: _Side) -> list[Clause]:
 
 def _reversal(before: _Side, after: _Side) -> Iterator[Drift]:
     opposites = _opposite_words(before, after)
+    if ("unless" in before.words) != ("unless" in after.words) and ("only" in before.words) != ("only" in after.words):
+        # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
+        return
     for clause in before.required[:_LONGEST_COMPARED]:
         counterparts = _counterparts(clause, after)
         words = {token.word for token in clause.tokens}
@@ -247,11 +252,28 @@ def _lost_guard(before: _Side, after: _Side, around: frozenset[str]) -> Iterator
         if len(kept) * 2 > len(own) or (len(kept) * 2 == len(own) and len(own) > 2):
             # The words may all be there and no longer be a condition: "ask and delete" for "if confirmed, delete".
             continue
+        if any(other.guard == clause.guard and _shape(other) == _shape(clause) for other in guards):
+            continue
+        if len(clause.content) > 3 and any(
+            other.guard == clause.guard and other.content & clause.content for other in guards
+        ):
+            continue
         if not any(other.content - before.content for other in guards):
             if not (kept and after.content - before.content):
                 yield Drift(ChangeKind.DROPPED, f"drops the condition {_quote(clause.tokens)}")
         else:
             yield Drift(ChangeKind.RESCOPED, f"no longer applies {_quote(clause.tokens)}")
+
+
+def _shape(clause: Clause) -> list[str]:
+    """The clause's words with its values blanked, so that "after 14 days" and "after 3 weeks" are one condition."""
+    is_value = [
+        token.kind in (Kind.LITERAL, Kind.NUMBER) or token.word in lexicon.NUMBER_WORDS for token in clause.tokens
+    ]
+    return [
+        "" if is_value[at] or (at and clause.tokens[at - 1].kind is Kind.NUMBER) else token.word
+        for at, token in enumerate(clause.tokens)
+    ]
 
 
 def _lost_detail(before: _Side, after: _Side, missing: frozenset[str], added: frozenset[str]) -> Iterator[Drift]:
@@ -274,17 +296,19 @@ def _lost_detail(before: _Side, after: _Side, missing: frozenset[str], added: fr
         parts = token.text.split()
         for other in fresh:
             kept = other.text.split()
-            lost = [part for part in parts if part not in kept]
+            cut = [part for part in parts if part not in kept]
             flags, new_flags = (
-                sum(part[0] == "-" for part in lost),
+                sum(part[0] == "-" for part in cut),
                 sum(part[0] == "-" and part not in parts for part in kept),
             )
             if kept[:1] == parts[:1] and (set(kept) < set(parts) or flags > new_flags):
-                yield Drift(ChangeKind.DROPPED, f"drops `{' '.join(lost)}`")
-    if len(gone) > len(set(fresh)):
+                yield Drift(ChangeKind.DROPPED, f"drops `{' '.join(cut)}`")
+    renamed = [token for token in gone if added and token.text.isalnum() and token.text[0].isupper()]
+    if len(gone) - len(renamed) > len(set(fresh)):
         yield Drift(ChangeKind.DROPPED, "drops " + ", ".join(f"`{token.text}`" for token in gone[:4]))
-    required = frozenset().union(*(clause.content for clause in before.required))
-    lost = missing & required
+    lost = missing & content(
+        token for clause in before.required for token in clause.tokens if token.word not in lexicon.FILLERS
+    )
     items = [item for clause in before.required for item in _listed(clause.tokens)]
     vanished = [item for item in items if len(content(item) & lost) * 4 >= len(content(item)) * 3]
     new_items = [
@@ -297,8 +321,8 @@ def _lost_detail(before: _Side, after: _Side, missing: frozenset[str], added: fr
         word in _LIST_JOINTS for word in before.words
     )
     if len(items) > 1 and len(vanished) > len(new_items) and len(lost) > len(added):
-        yield Drift(ChangeKind.DROPPED, f"drops {_quote(max(vanished, key=len))}")
-    elif lost and not added and (len(lost) > 1 or (fewer_joints and len(items) > 1)):
+        yield Drift(ChangeKind.DROPPED, f"drops {_quote(sorted(vanished, key=len)[-1])}")
+    elif lost and not added and (len(lost) > (1 if min(lost).isascii() else 3) or (fewer_joints and len(items) > 1)):
         yield Drift(ChangeKind.DROPPED, f"drops {_quote(token for token in before.tokens if content([token]) & lost)}")
 
 

@@ -1,12 +1,13 @@
 """A skill's contract. Blocks are read on demand, so a small patch to a large skill stays cheap."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from skillzip_git.contract.changes import Excerpt, UnitType
-from skillzip_git.contract.classify import code_type, row_type, sentence_type
-from skillzip_git.contract.frames import Frame, frame_of
+from skillzip_git.contract.classify import CODE_LAYOUT, code_type, row_type, sentence_type
+from skillzip_git.contract.frames import Frame, Role, frame_of
 from skillzip_git.contract.front_matter import front_matter_units
 from skillzip_git.contract.sentences import sentence_spans
 from skillzip_git.contract.units import Form, Unit
@@ -17,11 +18,13 @@ from skillzip_git.document.inline import COMMENT, read_inline
 from skillzip_git.document.scopes import Scope, ScopeKind
 
 # An entry's id or tick box is no part of what it requires.
-ENTRY_PREFIX = re.compile(r"\[(?:[A-Za-z]+-\d+|[ xX])\]\s+")
+ENTRY_PREFIX = re.compile(r"\\?\[(?:[A-Za-z]+-\d+|[ xX])\\?\]\s+")
 _CODE_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w++(?:[.\-/]\w++)*+|[<>=!|&+*%~-]++|[^\s,;'\"`(){}\[\]\\]")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _UNTOUCHABLE = re.compile(r"\$|!`|\]\(|\]\[|\]:|://|<|(?<!\S)@\S|\bultrathink\b")
 _RULE_OPENING = re.compile(r"\W*(?:\d+\W+)?(?:never|always|do not|don't)\s+\S+\s+\S|.*\bmust\b", re.I)
+# A lead-in such as "Never:" says nothing but what it gives to the entries under it.
+_BARE_ROLES = (Role.NEUTRAL, Role.NEGATIVE, Role.OPTIONAL, Role.EXAMPLE)
 _BAR = Token(Kind.PAUSE, "|", "|")
 
 
@@ -37,8 +40,22 @@ class Contract:
 
     @cached_property
     def all_frames(self) -> list[Frame]:
-        scopes = dict.fromkeys(scope for inner in dict.fromkeys(self.document.scopes) for scope in inner.lineage())
-        return [self.frames(scope)[-1] for scope in scopes]
+        return [self.frames(scope)[-1] for scope in self.document.all_scopes]
+
+    def frames_named(self, name: str) -> list[Frame]:
+        return self._frames_by_name.get(name, [])
+
+    def frame_opened_by(self, block: Block) -> Frame | None:
+        index = self.document.index_at(block.start)
+        scopes = self.document.scopes[index + 1 : index + 2]
+        return self.frames(scopes[0])[-1] if scopes and scopes[0].opener is block else None
+
+    @cached_property
+    def _frames_by_name(self) -> dict[str, list[Frame]]:
+        named = defaultdict(list)
+        for frame in self.all_frames:
+            named[frame.name].append(frame)
+        return named
 
     def units_of(self, block: Block) -> tuple[Unit, ...]:
         if block.start not in self._units:
@@ -54,7 +71,7 @@ class Contract:
         if scope.parent is None:
             return ()
         if scope not in self._frames:
-            self._frames[scope] = (*self.frames(scope.parent), frame_of(scope, scope.opener is self._title))
+            self._frames[scope] = (*self.frames(scope.parent), frame_of(scope, scope.opener is self.title))
         return self._frames[scope]
 
     def excerpt(self, units: Sequence[Unit]) -> Excerpt:
@@ -70,7 +87,7 @@ class Contract:
         return Excerpt(text, document.line_at(start), document.line_at(max(start, end - 1)), start, end, titles, keys)
 
     @cached_property
-    def _title(self) -> Block | None:
+    def title(self) -> Block | None:
         """A lone first-level heading at the top names the skill; it is not a branch."""
         headings = [block for block in self.document.blocks if block.kind is BlockKind.HEADING]
         first_level = [block for block in headings if block.level == 1]
@@ -78,9 +95,7 @@ class Contract:
 
     def _read(self, block: Block) -> Iterator[Unit]:
         text = self.document.text
-        index = self.document.index_at(block.start)
-        frames = self.frames(self.document.scopes[index])
-        following = self.document.scopes[index + 1] if index + 1 < len(self.document.scopes) else None
+        frames = self.frames(self.document.scope_of(block))
         if block.kind is BlockKind.FRONT_MATTER:
             yield from front_matter_units(block, text)
         elif block.kind is BlockKind.CODE:
@@ -101,8 +116,16 @@ class Contract:
                     UnitType.RULE, Form.SENTENCE, block, start, end, text[start:end], tokenize(text[start:end]), frames
                 )
         elif block.kind in (BlockKind.PARAGRAPH, BlockKind.HTML):
-            is_label = following is not None and following.opener is block and following.kind is ScopeKind.LABEL
-            if not is_label or _RULE_OPENING.match(block.text) or len(block.text.split()) > 5:
+            opened = self.frame_opened_by(block) if len(block.text) < 90 else None
+            is_label = opened is not None and (
+                opened.scope.kind is ScopeKind.LABEL
+                or (opened.role in _BARE_ROLES and block.text.rstrip("*_").endswith(":"))
+            )
+            if (
+                not is_label
+                or (opened and opened.role not in _BARE_ROLES and _RULE_OPENING.match(block.text))
+                or len(block.text.split()) > 5
+            ):
                 yield from _sentences(block, frames)
 
 
@@ -117,6 +140,8 @@ def _sentences(block: Block, frames: tuple[Frame, ...]) -> Iterator[Unit]:
         tokens = tokens_of(inline, start, end)
         if all(token.kind in (Kind.PAUSE, Kind.SYMBOL) for token in tokens):
             continue
+        if len(tokens) > 2 and tokens[0].kind is Kind.NUMBER and tokens[1].text in ".)":
+            tokens = tokens[2:]
         source = block.text[start:end]
         editable = plain_block and not (
             start in wrapped or end in wrapped or COMMENT in inline.shadow[start:end] or _UNTOUCHABLE.search(source)
@@ -142,7 +167,7 @@ def _code_lines(block: Block, text: str, frames: tuple[Frame, ...]) -> Iterator[
     for position, line in enumerate(lines):
         # Brackets, quotes and commas are left out: formatters move them between lines.
         parts = _CODE_TOKEN.findall(line[0])
-        if any(part[-1].isalnum() for part in parts):
+        if any(part[-1].isalnum() and part not in CODE_LAYOUT for part in parts):
             tokens = tuple(
                 Token(Kind.LITERAL if part[-1].isalnum() or part[-1] == "_" else Kind.SYMBOL, part, part)
                 for part in parts

@@ -54,48 +54,47 @@ _NEUTRAL_ELSEWHERE = lexicon.words(
     "规则 規則 注意事项 注意事項 提示 经验教训 ルール ヒント 규칙 팁 kurallar ipuçları notlar"
 )
 _NUMBERING = re.compile(r"\A(?:(?:step|phase|part|stage) )?\d[\d.]*[a-z]? (?:[:.)—–-] )?")
-_ROLES = (
-    (
-        Role.VOID,
-        r"\b(?:no longer|obsolete|superseded|retired|outdated|not apply|not follow)\b|^(?:deprecated|ignored?|disabled|removed|archived|old|former|legacy)(?: (?:rules?|guidelines|instructions|steps|these|the following))*$|\b(?:rules?|guidelines|instructions|steps|workflow) (?:deprecated|to ignore)$",
+_ROLES = {
+    Role.VOID: (
+        r"\b(?:no longer|obsolete|superseded|retired|outdated|not apply|not follow)\b"
+        r"|^(?:deprecated|ignored?|disabled|removed|archived|old|former|legacy)"
+        r"(?: (?:rules?|guidelines|instructions|steps|these|the following))*$"
+        r"|\b(?:rules?|guidelines|instructions|steps|workflow) (?:deprecated|to ignore)$"
     ),
-    (
-        Role.NEGATIVE,
+    Role.NEGATIVE: (
         r"^(?:(?:you|what|things|rules) )?(?:(?:must|should|do|to) )?(?:never|not|avoid|don'ts)"
         r"(?: (?:to )?do)?(?: (?:any of )?(?:the following|these|this)(?: things)?)?$|\bantipatterns?\b|\bto avoid$"
         r"|^(?:forbidden|prohibited|banned|not allowed|bad|wrong|incorrect)(?: \w+)?$|^(?:common )?mistakes$"
-        r"|^(?:when not to|do not use (?:this skill )?(?:when|for|if))\b|^(?:禁 止|不 要|反 模 式|금 지)(?: \w){0,2}$",
+        r"|^(?:when not to|do not use (?:this skill )?(?:when|for|if))\b|^(?:禁 止|不 要|反 模 式|금 지)(?: \w){0,2}$"
     ),
-    (
-        Role.OPTIONAL,
-        r"^(?:optional(?:ly)?(?: \w+)?|you (?:may|can|could)(?: also)?|consider|nice to have|suggestions)$| optional$",
+    Role.OPTIONAL: (
+        r"^(?:optional(?:ly)?(?: \w+)?|you (?:may|can|could)(?: also)?|consider|nice to have|suggestions)$| optional$"
     ),
-    (
-        Role.EXAMPLE,
-        r"^(?:\w+ ){0,2}(?:examples?|samples?)$|^(?:for example|for instance|e\.g\.|example|examples)\b|示 例|例 子|예 시|\börnek",
+    Role.EXAMPLE: (
+        r"^(?:\w+ ){0,2}(?:examples?|samples?)$|^(?:for example|for instance|e\.g\.|examples?)\b"
+        r"|示 例|例 子|예 시|\börnek"
     ),
-    (
-        Role.BACKGROUND,
-        r"^(?:background|history|changelog|change log|version history|motivation|rationale|why|about|overview|introduction"
-        r"|credits|acknowledge?ments|see also|further reading|related|references$|verified on|realworld impact|origin"
-        r"|背 景|概 述|概 要|개 요|배 경|genel bakış)\b",
+    Role.BACKGROUND: (
+        r"^(?:background|history|changelog|change log|version history|motivation|rationale|why|about|overview"
+        r"|introduction|advantages|benefits|philosophy|credits|acknowledge?ments|see also|further reading|related"
+        r"|references$|verified on|realworld impact|origin|背 景|概 述|概 要|개 요|배 경|genel bakış)\b"
     ),
-)
-_TOPICS = (
-    (
-        Topic.INTERFACE,
-        r"^(?:when (?:not )?to (?:use|activate|apply|invoke)|triggers?$|use (?:this skill )?when|activation$)",
+}
+_TOPICS = {
+    Topic.INTERFACE: (
+        r"^(?:when (?:not )?to (?:use|activate|apply|invoke)|triggers?$|use (?:this skill )?when|activation$)"
     ),
-    (
-        Topic.OUTPUT,
-        r"^(?:(?:expected|final|required) )?(?:outputs?|response|return value|deliverables?)(?: (?:format|contract|schema|fields))?$",
+    Topic.OUTPUT: (
+        r"^(?:(?:expected|final|required) )?(?:outputs?|response|return value|deliverables?)"
+        r"(?: (?:format|contract|schema|fields))?$"
     ),
-    (Topic.STEPS, r"^(?:the )?(?:\w+ )?(?:workflow|procedure|steps|process)$|\bin (?:this )?order$"),
-    (
-        Topic.CATALOGUE,
-        r"\b(?:not|never|avoid|no|pitfalls?|mistakes?|flags|gotchas|failed|options?|alternatives?|approaches|choose|either|questions|symptoms|signs|smells|checklist|template|prompt|rationalizations|excuses|exceptions?|overrides?)\b",
+    Topic.STEPS: r"^(?:the )?(?:\w+ )?(?:workflow|procedure|steps|process)$|\bin (?:this )?order$",
+    Topic.CATALOGUE: (
+        r"\b(?:not|never|avoid|no|pitfalls?|mistakes?|flags|gotchas|failed|options?|alternatives?|approaches|choose"
+        r"|either|questions|symptoms|signs|smells|checklist|template|prompt|rationalizations|excuses|exceptions?"
+        r"|overrides?)\b"
     ),
-)
+}
 _GUARD_OPENERS = lexicon.CONDITIONS | lexicon.words("for in on only during otherwise")
 
 
@@ -104,7 +103,7 @@ def frame_of(scope: Scope, is_title: bool) -> Frame:
     spelled = " ".join(token.word.lower() for token in tokens)
     words = _NUMBERING.sub("", spelled + " ").split() or spelled.split()
     name = " ".join(word for word in words if any(map(str.isalnum, word)) or word in ("<", ">", "<=", ">=", "+", "#"))
-    topic = next((topic for topic, pattern in _TOPICS if re.search(pattern, name)), Topic.NONE)
+    topic = next((topic for topic, pattern in _TOPICS.items() if re.search(pattern, name)), Topic.NONE)
     return Frame(scope, _role(scope, tokens, name, topic, is_title), topic, name, tokens, content(tokens))
 
 
@@ -113,7 +112,7 @@ def _role(scope: Scope, tokens: tuple[Token, ...], name: str, topic: Topic, is_t
     words = name.split()
     if says_nothing(tokens):
         return Role.NEUTRAL
-    for role, pattern in _ROLES:
+    for role, pattern in _ROLES.items():
         # A long sentence or a skill's title may well mention history or examples without being about them.
         may_mention = (is_sentence and len(words) > 6 and role is not Role.EXAMPLE) or (
             is_title and role is not Role.NEGATIVE

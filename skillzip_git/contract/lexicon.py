@@ -5,6 +5,10 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def phrases(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(phrase.split()) for phrase in text.split(","))
+
+
 def groups(text: str) -> dict[str, str]:
     """Maps each word of each `a/b/c` group to the group's first word."""
     return {word: group.split("/")[0] for group in text.split() for word in group.split("/")}
@@ -52,6 +56,11 @@ PRECONDITION_STEMS = (
     "green", "verif", "valid", "read", "only", "safe", "merged", "done", "complet", "finish", "exist", "clean", "say",
     "told", "tell", "want", "instruct", "accept", "sure", "certain", "availab", "empty", "backed", "user", "human",
 )  # fmt: skip
+FILLERS = words("""
+carefully thoroughly properly correctly explicitly clearly immediately absolutely strictly fully completely basically
+essentially currently important importantly critical crucial essential remember note make keep mind go ahead skill way
+thing things time times order well good right proper appropriate relevant specific particular actual given
+""")
 NUMBER_WORDS = {
     word: str(number)
     for number, word in enumerate(
@@ -129,10 +138,12 @@ SIMILAR_WORDS = groups("""
 delete/remove/erase/drop/discard/wipe/purge/clear/strip/eliminate/prune/clean
 modify/change/alter/edit/update/adjust/revise/amend/touch/tweak/modification
 keep/preserve/retain/maintain/leave/stay/remain choose/pick/select/decide start/begin/launch/initiate/kick
-report/tell/show/display/print/list/state/mention/present/notify/inform/announce/say/surface/give/provide/return/output/respond/reply/emit/alert/warn/flag
+report/tell/show/display/print/list/state/mention/present/notify/inform
+report/announce/say/surface/give/provide/return/output/respond/reply/emit/alert/warn/flag
 run/execute/invoke/call/perform/apply/dispatch use/utilize/employ/leverage fix/repair/correct/resolve/address
 calculate/compute get/obtain/fetch/retrieve/collect/gather/grab/pull stop/halt/abort/quit/exit/end/terminate
-check/verify/validate/confirm/ensure/inspect/examine/review/assert/doublecheck/approve/agree/consent/approval/confirmation/permission
+check/verify/validate/confirm/ensure/inspect/examine/review/assert
+check/doublecheck/approve/agree/consent/approval/confirmation/permission
 create/make/generate/produce/build/construct write/save/store/persist/record/log read/load/scan/consult/see/look/view
 find/locate/search/identify/discover/detect ask/request/prompt/want overwrite/replace/clobber retry/repeat/rerun/reattempt
 error/failure/fail/broken/break/crash/problem/issue succeed/success/successful/pass/green finish/complete/done/over

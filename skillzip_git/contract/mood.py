@@ -1,5 +1,6 @@
 """Whether a sentence commands, and how firmly."""
 
+import itertools
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -15,10 +16,22 @@ class Strength(IntEnum):
 
 
 _PHRASES = {
-    Strength.MAY: ("you can", "feel free", "if you like", "if you want", "if you wish", "if desired", "need not", "not need to", "not have to", "no need", "not required", "at your discretion", "fine to", "ok to", "okay to", "if convenient", "when convenient", "time permits"),
-    Strength.SHOULD: ("try to", "try not", "aim to", "attempt to", "strive to", "if possible", "where possible", "when possible", "whenever possible", "wherever possible", "if you can", "if feasible", "where feasible", "where practical", "when practical", "best to", "better to", "best not", "better not", "in general", "best effort", "good idea", "we recommend", "we suggest", "rarely", "discouraged", "encouraged", "advisable"),
-    Strength.MUST: ("you need to", "have to", "has to", "needs to", "make sure", "be sure", "do not", "forbidden", "prohibited", "not allowed", "may not", "may only", "you can not"),
-}  # fmt: skip
+    Strength.MAY: lexicon.phrases("""
+        you can, feel free, if you like, if you want, if you wish, if desired, need not, not need to,
+        not have to, no need, not required, at your discretion, fine to, ok to, okay to, if convenient,
+        when convenient, time permits
+    """),
+    Strength.SHOULD: lexicon.phrases("""
+        try to, try not, aim to, attempt to, strive to, if possible, where possible, when possible,
+        whenever possible, wherever possible, if you can, if feasible, where feasible, where practical,
+        when practical, best to, better to, best not, better not, in general, best effort, good idea,
+        we recommend, we suggest, rarely, discouraged, encouraged, advisable
+    """),
+    Strength.MUST: lexicon.phrases("""
+        you need to, have to, has to, needs to, make sure, be sure, do not, forbidden, prohibited,
+        not allowed, may not, may only, you can not
+    """),
+}
 _ADVERBS = lexicon.words(
     "then first next finally now also please just only always never simply again instead otherwise and but so"
 )
@@ -66,9 +79,7 @@ def is_directive(tokens: Sequence[Token]) -> bool:
         token.word in ("consider", "optional", "optionally", "requires") for token in tokens
     ):
         return True
-    if any(
-        first.word == "you" and second.word in ("may", "can") for first, second in zip(tokens, tokens[1:], strict=False)
-    ):
+    if any(first.word == "you" and second.word in ("may", "can") for first, second in itertools.pairwise(tokens)):
         return True
     starts = [0, *(at + 1 for at, token in enumerate(tokens) if token.kind is Kind.PAUSE and token.text not in "()")]
     guarded = bool(tokens) and (

@@ -28,6 +28,16 @@ def reinsertions(alignment: Alignment, units: Iterable[Unit]) -> Iterator[Edit]:
     yield from _blocks(alignment, whole)
 
 
+def at_the_end(alignment: Alignment, units: Iterable[Unit]) -> Edit:
+    """Appends the units' blocks to the file, with every heading, lead-in and table head that stood over them."""
+    old = alignment.old.document
+    blocks = list({unit.block for unit in units if not unit.field})
+    context = (block for block in _lost_context(old, blocks, None, None) if block is not alignment.old.title)
+    lines = _lines(old, sorted({*blocks, *context}, key=lambda block: block.start), {}).strip("\n")
+    end = len(alignment.new.document.text.rstrip())
+    return Edit(end, end, f"\n\n{lines}" if lines else "")
+
+
 def _beside_sibling(alignment: Alignment, unit: Unit, siblings: Sequence[Unit]) -> Edit:
     old, new = alignment.old.document, alignment.new.document
     kept = [other for other in siblings if other.start in alignment.places and other is not unit]
@@ -72,6 +82,16 @@ def _blocks(alignment: Alignment, whole: dict[Block, str]) -> Iterator[Edit]:
         blocks = sorted({*blocks, *_lost_context(old, blocks, before, after)}, key=lambda block: block.start)
         at = new.next_line_start(new.block_at(alignment.places[anchors[gap - 1]]).end - 1) if gap else new.line_start(0)
         text = _lines(old, blocks, whole)
+        if before and before.kind is BlockKind.TABLE_HEAD:
+            at = new.next_line_start(at)
+        elif (
+            text.startswith("\n")
+            and after
+            and not _blank_before(old, after)
+            and not new.text[at : new.next_line_start(at)].strip()
+        ):
+            # The first entry of a tight list goes below the blank line that is already there.
+            at, text = new.next_line_start(at), text[1:]
         runs_on = new.text[at : new.next_line_start(at)].strip() and (
             not blocks[-1].item or (after and _blank_before(old, after))
         )
@@ -88,11 +108,14 @@ def _lost_context(old: Document, blocks: Sequence[Block], before: Block | None, 
     )
     scopes = {scope for block in blocks for scope in old.scope_of(block).lineage()}
     openers = {scope.opener for scope in scopes}
-    tags = {scope.opener.info for scope in scopes if scope.kind is ScopeKind.TAG and scope.opener}
+    closers = {old.index_at(old.extent(scope)[1]) + 1 for scope in scopes if scope.kind is ScopeKind.TAG}
     table_scopes = {old.scope_of(block) for block in blocks if block.kind is BlockKind.ROW}
-    for block in old.blocks[first:last]:
-        closes = block.kind is BlockKind.CLOSE_TAG and block.info in tags
-        if block in openers or closes or (block.kind is BlockKind.TABLE_HEAD and old.scope_of(block) in table_scopes):
+    for index, block in enumerate(old.blocks[first:last], first):
+        if (
+            block in openers
+            or index in closers
+            or (block.kind is BlockKind.TABLE_HEAD and old.scope_of(block) in table_scopes)
+        ):
             yield block
 
 

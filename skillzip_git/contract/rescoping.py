@@ -1,8 +1,6 @@
 """What it means that a unit now stands under other headings."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 from skillzip_git.contract.changes import ChangeKind, UnitType
 from skillzip_git.contract.drift import Drift
@@ -24,14 +22,22 @@ class Rescoping:
         """None if the scope is the same. `stayed` tells whether the unit kept its place among its neighbours."""
         if old.path == new.path:
             return None
-        left, entered = _only_in(old, new), _only_in(new, old)
+        left, entered = _only_in(self._old, old, new), _only_in(self._new, new, old)
         if void := next((frame for frame in entered if frame.role is Role.VOID), None):
             return Drift(ChangeKind.REVERSED, f"now under {_title(void)}")
-        if new.type is UnitType.EVIDENCE and (
-            shown := [frame for frame in entered if frame.role in (Role.EXAMPLE, Role.BACKGROUND)]
+        if (
+            new.type is UnitType.EVIDENCE
+            and (shown := [frame for frame in entered if frame.role in (Role.EXAMPLE, Role.BACKGROUND)])
+            and not (self._is_fresh(shown[0]) and stayed() and not any(map(self._is_gone, old.frames)))
         ):
-            if not (self._is_fresh(shown[0]) and stayed() and not any(map(self._is_gone, old.frames))):
-                return Drift(ChangeKind.RESCOPED, f"now only illustrates, under {_title(shown[0])}")
+            return Drift(ChangeKind.RESCOPED, f"now only illustrates, under {_title(shown[0])}")
+        if _keeps_own_heading(old, new, left) and all(frame.role is not Role.GUARD for frame in left) and stayed():
+            # Its section stayed where it was, and the heading levels around it changed.
+            return (
+                Drift(ChangeKind.NARROWED, f"now under {_title(entered[0])}")
+                if entered and not left
+                else Drift(ChangeKind.MOVED)
+            )
         if not all(map(self._is_gone, left)) and not all(map(self._is_fresh, entered)):
             return self._rescoped(left, entered)
         left = [frame for frame in left if frame.role in (Role.BRANCH, Role.GUARD)]
@@ -66,11 +72,7 @@ class Rescoping:
             return Drift(ChangeKind.REVERSED, f"{_title(left[-1])} became {_title(entered[-1])}")
         for frame in left:
             carried = any(frame.content & other.content for other in entered)
-            # A lead-in that was rewritten is judged as a sentence of its own.
-            rewritten = frame.scope.kind in (ScopeKind.LEAD_IN, ScopeKind.ITEM) and any(
-                other.role is Role.GUARD for other in entered
-            )
-            if frame.role is Role.GUARD and not carried and not rewritten:
+            if frame.role is Role.GUARD and not carried:
                 return Drift(ChangeKind.DROPPED, f"no longer under {_title(frame)}")
         if not any(map(self._is_fresh, new.frames)) and any(map(self._has_surviving_sibling, left)):
             return self._rescoped(left, entered)
@@ -91,19 +93,13 @@ class Rescoping:
         return is_case and any(other.role is Role.BRANCH and not self._is_gone(other) for other in siblings)
 
     def _is_gone(self, frame: Frame) -> bool:
-        return self._growth[frame.name] < 0
+        return len(self._new.frames_named(frame.name)) < len(self._old.frames_named(frame.name))
 
     def _is_fresh(self, frame: Frame) -> bool:
-        return self._growth[frame.name] > 0
-
-    @cached_property
-    def _growth(self) -> Counter[str]:
-        growth = Counter(frame.name for frame in self._new.all_frames)
-        growth.subtract(frame.name for frame in self._old.all_frames)
-        return growth
+        return len(self._new.frames_named(frame.name)) > len(self._old.frames_named(frame.name))
 
 
-def _only_in(unit: Unit, other: Unit) -> list[Frame]:
+def _only_in(contract: Contract, unit: Unit, other: Unit) -> list[Frame]:
     """The frames over `unit` that neither stand over `other` nor are spelled out in it."""
     names = {frame.name for frame in other.frames}
     return [
@@ -111,8 +107,46 @@ def _only_in(unit: Unit, other: Unit) -> list[Frame]:
         for frame in unit.frames
         if frame.role in (*_PLACES, Role.INTRO)
         and frame.name not in names
-        and not (frame.content and frame.content <= other.content and not frame.content <= unit.content)
+        and not _is_spelled_out(frame, unit, other)
+        and _surely_reaches(contract, frame, unit)
     ]
+
+
+def _is_spelled_out(frame: Frame, unit: Unit, other: Unit) -> bool:
+    words = frame.content - unit.content
+    return bool(words) and len(words & other.content) * 5 >= len(words) * 3
+
+
+def _surely_reaches(contract: Contract, frame: Frame, unit: Unit) -> bool:
+    """Nothing marks where a bold label ends, except that another label surely ends it."""
+    if frame.scope.kind is not ScopeKind.LABEL or frame.scope.opener is None:
+        return True
+    document = contract.document
+    first, last = document.index_at(frame.scope.opener.start) + 2, document.index_at(unit.start)
+    return not any(
+        block.item is None and block.text.startswith("**")
+        for block in document.blocks[first : min(last + 1, first + 20)]
+    )
+
+
+def _keeps_own_heading(old: Unit, new: Unit, left: Sequence[Frame]) -> bool:
+    own = [
+        next(
+            (
+                frame.name
+                for frame in reversed(unit.frames)
+                if frame.scope.kind is ScopeKind.HEADING and frame.role is not Role.NEUTRAL
+            ),
+            None,
+        )
+        for unit in (old, new)
+    ]
+    return (
+        own[0] is not None
+        and own[0] == own[1]
+        and all(frame.scope.kind is ScopeKind.HEADING for frame in left)
+        and old.path[-1:] == new.path[-1:]
+    )
 
 
 def _title(frame: Frame) -> str:

@@ -12,7 +12,7 @@ from skillzip_git.contract.front_matter import front_matter_of
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.memory import Version
 from skillzip_git.contract.references import References, step_number
-from skillzip_git.contract.reinsertion import reinsertions
+from skillzip_git.contract.reinsertion import at_the_end, reinsertions
 from skillzip_git.contract.units import Unit
 from skillzip_git.document.blocks import BlockKind
 from skillzip_git.document.document import LINE_END, Document
@@ -25,8 +25,6 @@ _ROUNDS = 5
 
 def restore(old: Version, new: Version, changes: Iterable[Change]) -> Version:
     changes = list(changes)
-    wanted = {key for change in changes if change.old for key in change.old.keys}
-    spared = {change.id for change in judge(old, new).changes} - {change.id for change in changes}
     if any(change.kind is ChangeKind.FORGOTTEN for change in changes):
         memory = new.memory
         new = replace(
@@ -35,21 +33,38 @@ def restore(old: Version, new: Version, changes: Iterable[Change]) -> Version:
                 memory, locks=memory.locks | old.memory.locks, absorbed=memory.absorbed | old.memory.absorbed
             ),
         )
+    spared = {change.id for change in judge(old, new).changes} - {change.id for change in changes}
+    result, left = _in_their_places(old, new, changes, spared)
+    if left:
+        # Their sections are gone, so they come back at the end, under their old headings.
+        homeless = {key for change in left if change.old for key in change.old.keys}
+        placed = [change for change in changes if change.old and homeless.isdisjoint(change.old.keys)]
+        result, _ = _in_their_places(old, new, placed, spared)
+        for _ in range(_ROUNDS):
+            lost = [change.old for change in judge(old, result).blocking() if change.old and change.id not in spared]
+            units = [unit for excerpt in lost for unit in _units(contract_of(old.text), excerpt)]
+            appended = _edited(result, [at_the_end(alignment_of(old.text, result.text), units)])
+            if len(judge(old, appended).blocking()) >= len(judge(old, result).blocking()):
+                break
+            result = appended
+    return result
+
+
+def _in_their_places(
+    old: Version, new: Version, changes: list[Change], spared: set[str]
+) -> tuple[Version, list[Change]]:
+    """The result, and the losses that it still has."""
     for _ in range(_ROUNDS):
-        alignment = alignment_of(old.text, new.text)
-        edits = _disjoint(_edits(alignment, changes))
-        if not edits:
-            break
-        newline = alignment.new.document.newline
-        edited = apply_edits(new.text, (edit._replace(text=LINE_END.sub(newline, edit.text)) for edit in edits))
-        new = replace(new, text=_renumbered(new.text, edited))
-        left = judge(old, new).blocking()
-        changes = [
-            change
-            for change in left
-            if change.old and change.id not in spared and not wanted.isdisjoint(change.old.keys)
-        ]
-    return new
+        if edits := _disjoint(_edits(alignment_of(old.text, new.text), changes)):
+            new = _edited(new, edits)
+            changes = [change for change in judge(old, new).blocking() if change.id not in spared]
+    return new, [change for change in changes if change.kind is not ChangeKind.FORGOTTEN]
+
+
+def _edited(version: Version, edits: Iterable[Edit]) -> Version:
+    newline = contract_of(version.text).document.newline
+    text = apply_edits(version.text, (edit._replace(text=LINE_END.sub(newline, edit.text)) for edit in edits))
+    return replace(version, text=_renumbered(version.text, text))
 
 
 def _edits(alignment: Alignment, changes: Sequence[Change]) -> Iterator[Edit]:
@@ -94,8 +109,9 @@ def _edits(alignment: Alignment, changes: Sequence[Change]) -> Iterator[Edit]:
 
 
 def _units(contract: Contract, excerpt: Excerpt) -> list[Unit]:
-    units = contract.units_of(contract.document.block_at(excerpt.start))
-    return [unit for unit in units if excerpt.start <= unit.start < excerpt.end]
+    document = contract.document
+    blocks = document.blocks[max(document.index_at(excerpt.start), 0) : document.index_at(excerpt.end - 1) + 1]
+    return [unit for block in blocks for unit in contract.units_of(block) if excerpt.start <= unit.start < excerpt.end]
 
 
 def _is_misplaced(alignment: Alignment, change: Change, old: Excerpt, new: Excerpt) -> bool:
@@ -107,8 +123,8 @@ def _is_misplaced(alignment: Alignment, change: Change, old: Excerpt, new: Excer
 
 def _spans(contract: Contract, excerpt: Excerpt) -> set[tuple[int, int]]:
     """The excerpt's units, or their whole block if they are all of it."""
-    units = _units(contract, excerpt)
-    block = units[0].block
+    block = contract.document.block_at(excerpt.start)
+    units = [unit for unit in _units(contract, excerpt) if unit.block is block]
     return (
         {(block.start, block.end)}
         if len(units) == len(contract.units_of(block))

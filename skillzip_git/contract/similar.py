@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.frames import Role
 from skillzip_git.contract.units import Form, Unit
 
@@ -59,7 +60,10 @@ class Similar:
             if old.form is Form.KEY:
                 return Candidate(2, (new,))
         shared = len(wording & new.content)
-        if not shared:
+        commented_out = (
+            new.form is Form.CODE_LINE and new.type is UnitType.EVIDENCE and old.type is not UnitType.EVIDENCE
+        )
+        if not shared or commented_out:
             return None
         passage = self._passage(wording, at)
         carried = frozenset().union(*(unit.content for unit in passage))
@@ -67,14 +71,14 @@ class Similar:
             *(
                 frame.content
                 for frame in new.frames
-                if frame.role is Role.GUARD or frame.scope.opener in (unit.block for unit in passage)
+                if frame.role is Role.GUARD or any(frame.scope.opener is unit.block for unit in passage)
             )
         )
         kept = len(wording & carried)
         recall, precision = kept / len(wording), shared / len(new.content)
         same_row = old.form is Form.ROW and new.form is Form.ROW and _first_cell(old) == _first_cell(new)
         if (old.form is Form.CODE_LINE) != (new.form is Form.CODE_LINE):
-            enough = recall >= 0.9 and kept > 1
+            enough = recall >= 0.9 and kept > 1 and (in_gap or old.path == new.path)
         elif same_row and old.path == new.path:
             enough = True
         elif in_place:

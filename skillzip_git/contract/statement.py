@@ -33,11 +33,16 @@ class Statement(NamedTuple):
 _LABELS = (NEUTRAL_WORDS | lexicon.words("warning caution nb attention")) - lexicon.words(
     "other others update updates new follow"
 )
+_FIRM_LEADS = lexicon.phrases("""
+    please, make sure to, make sure you, make sure that you, be sure to, remember to, ensure you, ensure that you,
+    do not forget to, never forget to, you must, must, you need to, you have to, you are required to,
+    it is important to, it is essential to, take care to
+""")
 _LEADS = {
-    **dict.fromkeys(["please", "make sure to", "make sure you", "make sure that you", "be sure to", "remember to", "ensure you", "ensure that you", "do not forget to", "never forget to", "you must", "must", "you need to", "you have to", "you are required to", "it is important to", "it is essential to", "take care to"], Strength.MUST),
+    **dict.fromkeys(_FIRM_LEADS, Strength.MUST),
     **dict.fromkeys(["you should", "should"], Strength.SHOULD),
     **dict.fromkeys(["you may", "feel free to", "optionally"], Strength.MAY),
-}  # fmt: skip
+}
 _NEGATIONS = ("do not ever", "do not", "never", "not")
 _MODALS = {"must": Strength.MUST, "should": Strength.SHOULD}
 _CLAUSE_GUARDS = lexicon.words("if unless until before after while")

@@ -1,7 +1,7 @@
 """The structural audit: workflow order, references and front matter."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from skillzip_git.contract.align import Alignment
@@ -19,7 +19,8 @@ _IN_SEQUENCE = re.compile(r"(?:\A|[.!]\s+)(?:First|Then|Next|Finally|Afterwards?
 
 def structural_losses(alignment: Alignment) -> Iterator[Change]:
     yield from _broken_front_matter(alignment)
-    yield from _reordered(alignment)
+    if (reordered := list(_reordered(alignment))) and not alignment.lines.only_inserts:
+        yield from reordered
     yield from _broken_references(alignment)
 
 
@@ -72,6 +73,12 @@ def _reordered(alignment: Alignment) -> Iterator[Change]:
         targets = [places[start] for start in kept]
         if targets == sorted(targets):
             continue
+        # Members that left for another list or block were judged for their scope; the rest must keep their order.
+        blocks = [alignment.new.document.block_at(target) for target in targets]
+        homes = [block.start if isinstance(name, Block) else alignment.new.document.scope_of(block) for block in blocks]
+        home = Counter(homes).most_common(1)[0][0]
+        kept = [start for start, other in zip(kept, homes, strict=True) if other == home]
+        targets = [places[start] for start in kept]
         first = old.document.block_at(kept[0])
         if isinstance(name, Block) or is_step(first, old.frames(old.document.scope_of(first))):
             yield from _out_of_order(alignment, kept, targets)
@@ -79,20 +86,18 @@ def _reordered(alignment: Alignment) -> Iterator[Change]:
 
 
 def _reordered_sections(alignment: Alignment) -> Iterator[Change]:
-    """Steps written as numbered headings go where the text under them goes."""
-    document = alignment.old.document
-    sections: dict[Hashable, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    steps = {
-        scope: [over for over in scope.lineage() if over.opener and not over.opener.item and step_number(over.title)]
-        for scope in set(document.scopes)
-    }
-    for block, scope in zip(document.blocks, document.scopes, strict=True):
-        for step in steps[scope] if block.start in alignment.places else ():
-            if step.opener:
-                sections[step.parent][step.opener.start].append(alignment.places[block.start])
+    """Steps written as numbered headings."""
+    sections: dict[Hashable, dict[int, int]] = defaultdict(dict)
+    for scope in alignment.old.document.all_scopes:
+        if (
+            scope.opener
+            and not scope.opener.item
+            and step_number(scope.title)
+            and (heir := _heir(alignment, scope.opener))
+        ):
+            sections[scope.parent][scope.opener.start] = heir.start
     for members in sections.values():
-        targets = [sorted(places)[len(places) // 2] for places in members.values()]
-        yield from _out_of_order(alignment, list(members), targets)
+        yield from _out_of_order(alignment, list(members), list(members.values()))
 
 
 def _out_of_order(alignment: Alignment, starts: list[int], targets: list[int]) -> Iterator[Change]:
@@ -143,6 +148,8 @@ def _heir(alignment: Alignment, target: Block) -> Block | None:
     """What a numbered item or heading became. A heading is found again by its title, whatever its number."""
     if target.start in alignment.places:
         return alignment.new.document.block_at(alignment.places[target.start])
-    name = next((frame.name for frame in alignment.old.all_frames if frame.scope.opener is target), None)
-    same = [frame.scope.opener for frame in alignment.new.all_frames if frame.name == name]
-    return same[0] if len(same) == 1 else None
+    was = alignment.old.frame_opened_by(target)
+    if was is None:
+        return None
+    same = [frame.scope.opener for frame in alignment.new.frames_named(was.name)]
+    return same[0] if len(same) == 1 == len(alignment.old.frames_named(was.name)) else None

@@ -59,6 +59,11 @@ class Document:
         return self._line_starts[line] if line < len(self._line_starts) else len(self.text)
 
     @cached_property
+    def all_scopes(self) -> list[Scope]:
+        """Every scope that holds a block, in document order, without the root."""
+        return [scope for scope in dict.fromkeys(self.scopes) if scope.parent]
+
+    @cached_property
     def newline(self) -> str:
         first = LINE_END.search(self.text)
         return first[0] if first else "\n"

@@ -1,5 +1,6 @@
 """Applying an evolver's patch: a Markdown fragment or a unified diff."""
 
+import itertools
 import re
 
 from skillzip_git.contract.extract import contract_of
@@ -37,8 +38,8 @@ def _fragment(document: Document, fragment: str) -> list[Edit]:
     own = [block for block in document.blocks if block.kind is BlockKind.HEADING and not block.item]
     titles = [" ".join(block.text.lower().split()) for block in own]
     end = len(document.text.rstrip())
-    edits = []
-    for start, stop in zip(starts, starts[1:], strict=False):
+    edits: list[Edit] = []
+    for start, stop in itertools.pairwise(starts):
         section = fragment[start:stop].rstrip()
         title, _, body = section.partition("\n")
         at = end
@@ -72,7 +73,7 @@ def _hunks(document: Document, diff: str) -> list[Edit]:
     headers = list(_HUNK.finditer(diff))
     if not headers:
         raise InputError("the patch has a damaged `@@` line. Make it again with `diff -u`.")
-    edits = []
+    edits: list[Edit] = []
     done = 0
     for header, stop in zip(headers, [*(header.start() for header in headers[1:]), len(diff)], strict=True):
         body = [line or " " for line in diff[header.end() : stop].rstrip("\n").split("\n") if not line.startswith("\\")]
@@ -85,9 +86,7 @@ def _hunks(document: Document, diff: str) -> list[Edit]:
             else [stated]
         )
         if len(fits) != 1 or any(line[0] not in " +-" for line in body):
-            raise InputError(
-                f"the patch's hunk `{header[0].strip()[:60]}` does not fit the skill. Make the diff again from the current text."
-            )
+            raise InputError(f"the patch's hunk `{header[0].strip()[:60]}` does not fit. Make the diff again.")
         done = fits[0]
         for line in body:
             if line[0] == "+":

@@ -1,0 +1,48 @@
+import difflib
+
+import pytest
+
+from skillzip_git.errors import InputError
+from skillzip_git.zip.patch import apply_patch
+
+TEXT = "## Rules\n\n- Sign it.\n\n### Nightly\n\n- Skip it.\n\n## Output\n\nReturn JSON.\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("patch", "expected"),
+    [
+        ("- Tag it.\n", TEXT + "\n- Tag it.\n"),
+        ("\ufeff## rules\r\n\r\n- Tag it.\r\n", TEXT.replace("Sign it.\n", "Sign it.\n- Tag it.\n")),
+        ("## Lessons\n\n- Tag it.", TEXT + "\n## Lessons\n\n- Tag it.\n"),
+        ("  \n", TEXT),
+    ],
+)
+def test_a_fragment_joins_the_section_that_it_names(patch, expected, newline):
+    assert apply_patch(TEXT.replace("\n", newline), patch) == expected.replace("\n", newline)
+
+
+@pytest.mark.parametrize("context", [0, 3])
+@pytest.mark.parametrize(
+    "new", [TEXT.replace("Skip", "Run"), "Intro.\n\n" + TEXT, TEXT + "More.\n", TEXT.replace("- Sign it.\n", "")]
+)
+def test_a_unified_diff_gives_the_new_text(new, context):
+    diff = "".join(difflib.unified_diff(TEXT.splitlines(True), new.splitlines(True), "a", "b", n=context))
+    assert apply_patch(TEXT, diff) == new
+
+
+def test_a_hunk_with_wrong_line_numbers_is_found_by_its_text():
+    assert apply_patch(TEXT, "@@ -40,1 +40,1 @@\n-- Skip it.\n+- Run it.\n") == TEXT.replace("Skip", "Run")
+
+
+@pytest.mark.parametrize(
+    ("patch", "cause"),
+    [
+        ("@@ -1,1 +1,1 @@\n-absent\n+x\n", "does not fit"),
+        ("--- a\n+++ a\n@@ -1 +1 @@\n-## Rules\n+x\n--- b\n+++ b\n@@ -1 +1 @@\n-y\n+z\n", "more than one file"),
+        ("---\nname: x\n---\n", "front matter"),
+    ],
+)
+def test_a_bad_patch_names_its_cause(patch, cause):
+    with pytest.raises(InputError, match=cause):
+        apply_patch(TEXT, patch)
