@@ -20,6 +20,7 @@ from skillzip_git.contract.similar import Candidate, Similar
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Token, are_opposite, content, is_english
 from skillzip_git.document.blocks import Block, BlockKind
+from skillzip_git.document.scopes import ScopeKind
 
 
 class Match(NamedTuple):
@@ -143,7 +144,10 @@ class Alignment:
 
     def _only_introduces(self, unit: Unit) -> bool:
         """A lead-in that orders nothing is a scope, and what stood under it answers for its going."""
-        is_lead_in = unit.text.rstrip("*_").endswith((":", "：")) and self.old.frame_opened_by(unit.block) is not None
+        opened = self.old.frame_opened_by(unit.block)
+        is_lead_in = opened is not None and (
+            opened.scope.kind is ScopeKind.LABEL or unit.text.rstrip("*_").endswith(":")
+        )
         return (
             is_lead_in and unit.type is not UnitType.STEP and is_english(unit.tokens) and not is_directive(unit.tokens)
         )

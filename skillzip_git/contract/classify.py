@@ -17,7 +17,7 @@ CODE_LAYOUT = lexicon.words("then fi do done else esac end EOF try finally pass"
 _COMMENT = re.compile(r"#(?![!\w])|//|/\*|\* |<!--|-- |\"\"\"")
 _FIRM = re.compile(r"\b(?:never|always|must|do not|don't)\b", re.I)
 _ASIDES = re.compile(
-    r"(?:for example|for instance|e\.g\.|(?:examples?|why|rationale|reason) :|because"
+    r"(?:for example|for instance|e\.g\.|(?:examples?|why|rationale|reason|problem|symptom|cause|root cause) :|because"
     r"|this skill (?!must|should|requires))"
 )
 _OUTPUT_VERBS = lexicon.words("return output respond reply emit")
@@ -53,7 +53,8 @@ def code_type(line: str, block: Block, frames: Sequence[Frame]) -> UnitType:
 
 
 def row_type(tokens: Sequence[Token], frames: Sequence[Frame]) -> UnitType:
-    if is_illustration(frames) and stated_strength(tokens) is not Strength.MUST:
+    is_placeholder = [token.word for token in tokens[:4]] == ["n", "/", "a", "|"]
+    if is_placeholder or (is_illustration(frames) and stated_strength(tokens) is not Strength.MUST):
         return UnitType.EVIDENCE
     return UnitType.OUTPUT if any(frame.topic is Topic.OUTPUT for frame in frames) else UnitType.RESIDUAL
 

@@ -38,6 +38,7 @@ class _Side:
 
 _DIRECTIONS = ("before", "after", "to", "from", "into", "over", "than", "then", "if", "with")
 _LIST_JOINTS = (",", "and", "or", "/", "|", "、", "，", ";", "+")
+_WORDY_CODE = lexicon.words("dot graphviz mermaid plantuml markdown md")
 _LONGEST_COMPARED = 400
 
 
@@ -81,7 +82,13 @@ def _token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token])
     missing = [text for text in before if text not in after and text not in CODE_LAYOUT]
     added = [text for text in after if text not in before]
     flags, new_flags = ([text for text in texts if text.startswith("-")] for texts in (missing, added))
-    if len(flags) > len(new_flags) or (missing and not added) or (old.form is Form.KEY and len(missing) > len(added)):
+    # In a diagram or a text template, a word less is a shorter label.
+    is_label = old.block.info in _WORDY_CODE and len(missing) == 1 and missing[0].isalpha() and len(before) > 4
+    if (
+        len(flags) > len(new_flags)
+        or (missing and not added and not is_label)
+        or (old.form is Form.KEY and len(missing) > len(added))
+    ):
         return Drift(ChangeKind.DROPPED, "drops " + ", ".join(f"`{text}`" for text in (flags or missing)[:4]))
     return Drift(ChangeKind.EDITED if missing else ChangeKind.REFINED if added else ChangeKind.REWORDED)
 
@@ -122,6 +129,9 @@ def _reversal(before: _Side, after: _Side) -> Iterator[Drift]:
             for rival in before.clauses
             if rival is not clause
         )
+        # "Even if X is the same" and "even without changes to X" differ in more than polarity.
+        reworded = all(clause.content - other.content and other.content - clause.content for other in counterparts)
+        flipped = flipped and not (reworded and (clause.guard or not clause.strength))
         if turned and set(turned) == {"before", "after"} and _swapped(before, after, *turned):
             continue
         if (
@@ -143,6 +153,7 @@ def _reversal(before: _Side, after: _Side) -> Iterator[Drift]:
         and main.strength
         and not opposites
         and all(clause.negated is False for clause in after.clauses)
+        and not {"skip", "omit", "exclude"} & (set(after.words) - set(before.words))
     ):
         yield Drift(ChangeKind.REVERSED, "no longer forbidden")
     for pivot in _DIRECTIONS:
@@ -320,7 +331,12 @@ def _lost_detail(before: _Side, after: _Side, missing: frozenset[str], added: fr
     fewer_joints = sum(word in _LIST_JOINTS for word in after.words) < sum(
         word in _LIST_JOINTS for word in before.words
     )
-    if len(items) > 1 and len(vanished) > len(new_items) and len(lost) > len(added):
+    if (
+        len(items) > 1
+        and len(vanished) > len(new_items)
+        and len(lost) > len(added)
+        and (fewer_joints or len(lost) > 1 or "|" in before.words)
+    ):
         yield Drift(ChangeKind.DROPPED, f"drops {_quote(sorted(vanished, key=len)[-1])}")
     elif lost and not added and (len(lost) > (1 if min(lost).isascii() else 3) or (fewer_joints and len(items) > 1)):
         yield Drift(ChangeKind.DROPPED, f"drops {_quote(token for token in before.tokens if content([token]) & lost)}")

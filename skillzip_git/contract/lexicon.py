@@ -145,7 +145,8 @@ calculate/compute get/obtain/fetch/retrieve/collect/gather/grab/pull stop/halt/a
 check/verify/validate/confirm/ensure/inspect/examine/review/assert
 check/doublecheck/approve/agree/consent/approval/confirmation/permission
 create/make/generate/produce/build/construct write/save/store/persist/record/log read/load/scan/consult/see/look/view
-find/locate/search/identify/discover/detect ask/request/prompt/want overwrite/replace/clobber retry/repeat/rerun/reattempt
+find/locate/search/identify/discover/detect ask/request/prompt/want
+overwrite/replace/clobber retry/repeat/rerun/reattempt
 error/failure/fail/broken/break/crash/problem/issue succeed/success/successful/pass/green finish/complete/done/over
 folder/directory/dir whole/entire/full big/large/huge small/little/tiny short/brief/concise/terse number/count/many
 user/human/person/requester/partner temporary/temp/scratch repository/repo configuration/config/setting

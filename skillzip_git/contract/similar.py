@@ -90,7 +90,7 @@ class Similar:
         elif in_gap or old.path == new.path:
             enough = recall >= 0.5 and (kept > 2 or precision >= 0.5)
         else:
-            enough = recall >= 0.7 and (kept > 3 or precision >= 0.6)
+            enough = recall >= 0.7 and precision >= (0.25 if kept > 3 else 0.6)
         score = (
             (shared / len(wording) + recall + precision) / 3
             + 0.15 * in_gap
