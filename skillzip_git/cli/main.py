@@ -3,6 +3,7 @@
 import io
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, NoReturn
 
 import click
@@ -10,17 +11,8 @@ import click
 from skillzip_git.errors import InputError
 
 # Each is a module beside this one with a `command`, imported only when it is called.
-COMMANDS = (
-    "init",
-    "hook",
-    "accept",
-    "restore",
-    "check",
-    "audit",
-    "diff",
-    "update",
-    "compress",
-)
+_ORDER = "init hook accept restore check audit diff update compress repack inspect lock unlock split log resolve action"
+COMMANDS = tuple(name for name in _ORDER.split() if find_spec(f"skillzip_git.cli.{name}"))
 
 
 class _Commands(click.Group):

@@ -15,6 +15,7 @@ from skillzip_git.contract.frames import Role
 from skillzip_git.contract.lines import KeptLines
 from skillzip_git.contract.mood import is_directive
 from skillzip_git.contract.pairing import in_order, pair_up
+from skillzip_git.contract.recaps import Recaps
 from skillzip_git.contract.rescoping import Rescoping
 from skillzip_git.contract.similar import Candidate, Similar
 from skillzip_git.contract.units import Form, Unit
@@ -38,6 +39,7 @@ class Alignment:
         # The offset in the new text of each old block or unit that is still there, by its old offset.
         self.places: dict[int, int] = {}
         self._rescoping = Rescoping(old, new)
+        self._recaps = Recaps(new)
         old_blocks, new_blocks = self._pair_blocks()
         self.changed_blocks = old_blocks
         old_units = [unit for block in old_blocks for unit in old.units_of(block)]
@@ -172,7 +174,9 @@ class Alignment:
         return None
 
     def _repeated(self, unit: Unit) -> Match | None:
-        """The unit's twin, if its whole block stood twice in one scope and one copy remains."""
+        """What still says the same: the rule that a recap repeated, or a second copy of the unit's whole block."""
+        if source := self._recaps.source_of(unit):
+            return Match(unit, (source,), Drift(ChangeKind.REWORDED, "a recap of text that stays"))
         twin = self._blocks_left.get((unit.block.text.replace("\r", ""), unit.path))
         if twin is None or is_step(unit.block, unit.frames) or self.places.get(unit.block.start) == twin.start:
             return None

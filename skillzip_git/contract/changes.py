@@ -26,6 +26,8 @@ class ChangeKind(StrEnum):
     MOVED = "moved"
     ABSORBED = "absorbed"  # Gone, but another unit provably requires the same.
     TRIMMED = "trimmed"  # Evidence removed.
+    CONFLICT = "conflict"  # The new unit contradicts another; `old` is that other unit, in the new text.
+    BUDGET = "budget"  # The skill crossed its token limit, or grew while over it.
 
     REMOVED = "removed"
     REVERSED = "reversed"
@@ -66,6 +68,8 @@ class Excerpt:
     end: int
     scope: tuple[str, ...]
     keys: tuple[str, ...]
+    # The linked file that it stands in, relative to the skill's folder. Empty for the skill itself.
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,8 @@ class Change:
     # Short, and the same wherever in the file the change happens. Empty for additions.
     id: str = ""
     approval: Approval | None = None
+    # The model whose verdict, rather than a proof, lets this change pass.
+    judged_by: str = ""
 
     @property
     def is_loss(self) -> bool:

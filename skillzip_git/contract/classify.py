@@ -15,6 +15,8 @@ from skillzip_git.document.scopes import ScopeKind
 SHELLS = lexicon.words("bash sh shell zsh console powershell pwsh cmd bat fish")
 CODE_LAYOUT = lexicon.words("then fi do done else esac end EOF try finally pass")
 _COMMENT = re.compile(r"#(?![!\w])|//|/\*|\* |<!--|-- |\"\"\"")
+_TEXTS = ("", "text", "markdown", "md")
+_CAPTION = re.compile(r"[*_]*[A-Z][a-z]+(?: \w+){0,2}:[*_]*")
 _FIRM = re.compile(r"\b(?:never|always|must|do not|don't)\b", re.I)
 _ASIDES = re.compile(
     r"(?:for example|for instance|e\.g\.|(?:examples?|why|rationale|reason|problem|symptom|cause|root cause) :|because"
@@ -45,7 +47,7 @@ def is_step(block: Block, frames: Sequence[Frame]) -> bool:
 
 
 def code_type(line: str, block: Block, frames: Sequence[Frame]) -> UnitType:
-    if any(frame.role is Role.EXAMPLE for frame in frames):
+    if any(frame.role is Role.EXAMPLE for frame in frames) or (block.info in _TEXTS and _CAPTION.fullmatch(line)):
         return UnitType.EVIDENCE
     if _COMMENT.match(line) and block.info not in ("markdown", "md"):
         return UnitType.RULE if _FIRM.search(line) else UnitType.EVIDENCE

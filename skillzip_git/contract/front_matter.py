@@ -17,7 +17,7 @@ _VALUE = re.compile(r"\s*+(?:[|>][+-]?\d?\s++)?+(?P<quote>[\"']?)(?P<value>.*\S)
 _ENTRY = re.compile(r"[^\s,\[\]\"'(]++(?:\([^()\n]*+\))?")
 _PROSE_KEYS = lexicon.words("description when_to_use compatibility")
 _BOOKKEEPING_KEYS = lexicon.words(
-    "version date author authors tags category origin source created updated history verification"
+    "version date author authors tags license category origin source created updated history verification"
 )
 
 

@@ -47,3 +47,5 @@ class Version:
 
     text: str
     memory: Memory = field(default_factory=Memory)
+    # The Markdown files that it links or names, as (path from the skill's folder, text). None marks a missing file.
+    linked: tuple[tuple[str, str | None], ...] = ()

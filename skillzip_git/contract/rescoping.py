@@ -6,6 +6,7 @@ from skillzip_git.contract.changes import ChangeKind, UnitType
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Frame, Role, Topic
+from skillzip_git.contract.mood import is_directive
 from skillzip_git.contract.units import Unit
 from skillzip_git.contract.words import are_opposite
 from skillzip_git.document.scopes import ScopeKind
@@ -72,7 +73,9 @@ class Rescoping:
             return Drift(ChangeKind.REVERSED, f"{_title(left[-1])} became {_title(entered[-1])}")
         for frame in left:
             carried = any(frame.content & other.content for other in entered)
-            if frame.role is Role.GUARD and not carried:
+            # A lead-in that gives an order of its own answers for itself, as a unit.
+            is_order = frame.scope.kind is not ScopeKind.HEADING and is_directive(frame.tokens)
+            if frame.role is Role.GUARD and not carried and not is_order:
                 return Drift(ChangeKind.DROPPED, f"no longer under {_title(frame)}")
         if not any(map(self._is_fresh, new.frames)) and any(map(self._has_surviving_sibling, left)):
             return self._rescoped(left, entered)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import decode, naming
+from skillzip_git.zip.cost import Costs
 
 OWN_FILE = ".skillzip.toml"
 PYPROJECT = "pyproject.toml"
@@ -22,6 +23,24 @@ class Settings:
     rewrite: bool = True
     exclude: tuple[str, ...] = ()
     generated: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    budget: int | None = None
+    definition_cost: int = Costs.definition
+    reference_cost: int = Costs.reference
+    scope_cost: int = Costs.scope
+    repack_saving: float = 0.03
+    repack_growth: float = 0.25
+    repack_patches: int = 16
+    model: str | None = None
+    model_context: int = 32_000
+    model_concurrency: int = 4
+
+    @property
+    def costs(self) -> Costs:
+        return Costs(self.definition_cost, self.reference_cost, self.scope_cost)
+
+    def includes(self, path: str) -> bool:
+        return any(_glob(pattern).match(path) for pattern in self.include)
 
     def excludes(self, path: str) -> bool:
         return any(_glob(pattern).match(path) for pattern in self.exclude)
@@ -64,6 +83,24 @@ def _flag(key: str, value: object) -> bool:
     return value
 
 
+def _whole(least: int, key: str, value: object) -> int:
+    if type(value) is not int or value < least:
+        raise InputError(f"`{key}` is {value!r}. Set it to a whole number, {least} or more.")
+    return value
+
+
+def _share(key: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not value > 0:
+        raise InputError(f"`{key}` is {value!r}. Set it to a share above 0, such as 0.25 for a quarter.")
+    return value
+
+
+def _name(key: str, value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"`{key}` is {value!r}. Set it to a name in quotation marks.")
+    return value
+
+
 def _strings(key: str, value: object) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(each, str) and each for each in value):
         raise InputError(f'`{key}` is {value!r}. Set it to a list of strings, such as ["a", "b"].')
@@ -84,6 +121,17 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "rewrite": _flag,
     "exclude": _strings,
     "generated": _strings,
+    "include": _strings,
+    "budget": partial(_whole, 1),
+    "definition_cost": partial(_whole, 0),
+    "reference_cost": partial(_whole, 0),
+    "scope_cost": partial(_whole, 0),
+    "repack_saving": _share,
+    "repack_growth": _share,
+    "repack_patches": partial(_whole, 1),
+    "model": _name,
+    "model_context": partial(_whole, 1024),
+    "model_concurrency": partial(_whole, 1),
 }
 
 

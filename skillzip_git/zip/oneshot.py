@@ -9,12 +9,13 @@ from skillzip_git.contract.gate import STRICT_KINDS, audit
 from skillzip_git.contract.memory import Absorbed, Version
 from skillzip_git.contract.units import Unit
 from skillzip_git.document.removal import without_spans
+from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.equivalence import absorptions
 from skillzip_git.zip.result import Operation, Rewrite, Step
 from skillzip_git.zip.tokens import count_tokens
 
 
-def compress(version: Version) -> Rewrite:
+def compress(version: Version, costs: Costs = Costs()) -> Rewrite:
     steps: list[Step] = []
     while (result := absorb(version, contract_of(version.text).units)).steps:
         version = result.version

@@ -22,7 +22,13 @@ class Step:
     reuse: str
     removed: tuple[Excerpt, ...]
     cover: Excerpt | None
+    # Tokens saved, before the overhead that the length model charges.
     saved: int
+    overhead: int = 0
+    # What was written in place of the removed text, if anything.
+    written: str = ""
+    # Why a candidate was not taken.
+    refusal: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,3 +37,4 @@ class Rewrite:
 
     version: Version
     steps: tuple[Step, ...] = ()
+    rejected: tuple[Step, ...] = ()

@@ -280,6 +280,21 @@ def test_removing_one_of_two_similar_rules_blocks_although_the_other_is_edited()
     assert loss.old.line == 2
 
 
+@pytest.mark.parametrize(
+    ("body", "lost"),
+    [
+        ("Rotate the signing key after every incident, and log it.", []),
+        ("You may rotate the signing key after every incident.", ["removed"]),
+        ("Never rotate the signing key after an incident.", ["removed"]),
+        ("Rotate the logs.", ["removed"]),
+    ],
+)
+def test_a_recap_may_go_only_if_the_body_says_it(body, lost):
+    text = f"## Keys\n\n{body}\n\n## Summary\n\n- Be brief.\n"
+    before = Version(text + "- **Hygiene** - rotate the signing key after every incident\n")
+    assert kinds(judge(before, Version(text))) == lost
+
+
 def test_a_step_that_runs_twice_is_needed_twice():
     text = "1. Run the checks.\n2. Migrate.\n3. Run the checks.\n"
     (loss,) = judge(Version(text), Version("1. Migrate.\n2. Run the checks.\n")).blocking()
