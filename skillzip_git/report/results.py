@@ -26,6 +26,10 @@ class SkillReport:
     # None where the command counts no tokens.
     tokens_before: int | None = None
     tokens_after: int | None = None
+    # Tokens that left for a linked file. An agent may still load them, so they are never called saved.
+    tokens_moved: int = 0
+    # What `compress` would still take off the new version, where the command asks.
+    tokens_to_save: int = 0
 
 
 @dataclass(frozen=True)
