@@ -1,23 +1,19 @@
 import io
+from dataclasses import replace
 from difflib import unified_diff
-from functools import partial
 from pathlib import Path
 
 import click
 
 from skillzip_git.cli.options import format_option, paths_argument
-from skillzip_git.cli.shrinking import Shrunk, finish_shrunk, token_counts, total
-from skillzip_git.contract.memory import Version
+from skillzip_git.cli.progress import progress
+from skillzip_git.cli.shrinking import Shrunk, finish_shrunk, shrunk, total
 from skillzip_git.errors import InputError
-from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import find_skills, select
-from skillzip_git.repo.records import memory_of, records_of
-from skillzip_git.repo.saving import save
-from skillzip_git.repo.stored import Stored
+from skillzip_git.repo.repacking import Pass, Repacked, run_pass
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import file_errors
 from skillzip_git.report.summary import counted
-from skillzip_git.zip.oneshot import compress
 
 
 @click.command("compress")
@@ -37,28 +33,19 @@ def command(paths: tuple[str, ...], preview: bool, output: Path | None, format: 
     if output and len(found) != 1 and (found or not selection.refused):
         raise InputError(f"--output takes one skill, and the paths hold {len(found):,}. Name one file.")
     target = workspace.path_of(output) if output else None
-    skills = [workspace.on_disk(path) for path in found if not workspace.settings.is_generated(target or path)]
-    results, errors = run_each(partial(_compress, workspace, preview, target), skills, parallel=True)
+    skills = [path for path in found if not workspace.settings.is_generated(target or path)]
+    with progress("Compressing") as note:
+        done, errors = run_pass(workspace, skills, Pass(preview=preview, target=target), note)
+    results = [_with_diff(workspace, each) if preview else shrunk(workspace, each) for each in done]
     closing = f"{'Would shorten' if preview else 'Shortened'} {total(results)}."
     if skipped := len(found) - len(skills):
         closing += f" Left {counted(skipped, 'generated skill')} alone."
     finish_shrunk(format, results, closing, file_errors(workspace, errors, selection.refused))
 
 
-def _compress(workspace: Workspace, preview: bool, target: str | None, stored: Stored) -> Shrunk:
-    old = stored.version(validate=True)
-    rewrite = compress(old)
-    new, path = rewrite.version, workspace.shown(stored.path)
-    tokens = token_counts(old.text, new.text)
-    if preview:
-        return Shrunk(path, rewrite.steps, tokens, diff=_diff(path, old.text, new.text))
-    if target and target != stored.path:
-        stored = workspace.on_disk(target)
-        new = Version(new.text, memory_of(records_of(new.memory) | records_of(stored.memory())))
-    return Shrunk(path, rewrite.steps, tokens, [*map(workspace.shown, save(workspace, stored, new, refresh=True))])
-
-
-def _diff(path: str, before: str, after: str) -> str:
-    old, new = (io.StringIO(text, newline="\n").readlines() for text in (before, after))
-    lines = unified_diff(old, new, f"a/{path}", f"b/{path}")
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+def _with_diff(workspace: Workspace, repacked: Repacked) -> Shrunk:
+    result = shrunk(workspace, repacked)
+    old, new = (io.StringIO(text, newline="\n").readlines() for text in (repacked.before, repacked.after))
+    lines = unified_diff(old, new, f"a/{result.path}", f"b/{result.path}")
+    diff = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+    return replace(result, diff=diff)

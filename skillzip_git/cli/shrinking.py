@@ -1,17 +1,18 @@
-"""The result of `compress` and `update`."""
+"""The result of `compress`, `repack` and `update`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
 from skillzip_git.cli.output import finish
+from skillzip_git.repo.repacking import Repacked
+from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.json import steps_data
 from skillzip_git.report.results import FileError
 from skillzip_git.report.safe import name, plain
 from skillzip_git.report.summary import counted, token_change
 from skillzip_git.report.text import render_steps
 from skillzip_git.zip.result import Step
-from skillzip_git.zip.tokens import count_tokens
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,14 @@ class Shrunk:
     # None where nothing changed, so that the tokenizer need not load.
     tokens: tuple[int, int] | None
     written: Sequence[str] = ()
+    due: Sequence[str] = ()
     diff: str = ""
 
 
-def token_counts(before: str, after: str) -> tuple[int, int] | None:
-    return None if before == after else (count_tokens(before), count_tokens(after))
+def shrunk(workspace: Workspace, result: Repacked) -> Shrunk:
+    tokens = None if result.before == result.after else (result.tokens_before, result.tokens_after)
+    written = [*map(workspace.shown, result.written)]
+    return Shrunk(workspace.shown(result.path), result.steps, tokens, written, result.due)
 
 
 def finish_shrunk(format: str, results: Sequence[Shrunk], closing: str, errors: Sequence[FileError] = ()) -> NoReturn:
@@ -37,6 +41,7 @@ def finish_shrunk(format: str, results: Sequence[Shrunk], closing: str, errors: 
             "tokens_before": each.tokens and each.tokens[0],
             "tokens_after": each.tokens and each.tokens[1],
             "steps": steps_data(each.steps),
+            "due": each.due,
             "written": each.written,
             "diff": each.diff or None,
         }
@@ -53,6 +58,8 @@ def total(results: Sequence[Shrunk]) -> str:
 
 def _paragraph(result: Shrunk) -> str:
     lines = [plain(result.diff).removesuffix("\n") or render_steps(result.path, result.steps)]
+    if result.due:
+        lines.append(f"{name(result.path)}: repacked, for {' and '.join(result.due)}")
     if result.tokens:
         before, after = result.tokens
         lines.append(f"{name(result.path)}: {before:,} -> {after:,} tokens, {token_change(before, after)}")

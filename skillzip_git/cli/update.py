@@ -1,29 +1,32 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from skillzip_git.cli.options import format_option
 from skillzip_git.cli.output import finish_report, with_paths
-from skillzip_git.cli.shrinking import Shrunk, finish_shrunk, token_counts
+from skillzip_git.cli.shrinking import finish_shrunk, shrunk
+from skillzip_git.cli.single import one_skill
 from skillzip_git.contract.changes import Verdict
 from skillzip_git.contract.checkpoint import against_checkpoint
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.memory import Version
-from skillzip_git.errors import InputError
-from skillzip_git.repo.discovery import Selection, find_skills, select
+from skillzip_git.repo.accrual import accrued, keep_tallies, thresholds_of
+from skillzip_git.repo.discovery import Selection
 from skillzip_git.repo.files import decode, naming, read_text
 from skillzip_git.repo.judging import judge_pair
 from skillzip_git.repo.pairs import working_changes
+from skillzip_git.repo.repacking import Repacked
 from skillzip_git.repo.saving import save
 from skillzip_git.repo.sidecar import checkpoint_entries
 from skillzip_git.repo.stored import Stored
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.render import Format
 from skillzip_git.report.results import Report, SkillReport, Status
-from skillzip_git.zip.onwrite import zip_on_write
 from skillzip_git.zip.patch import apply_patch
-from skillzip_git.zip.result import Rewrite
+from skillzip_git.zip.repack import take_edit
+from skillzip_git.zip.triggers import size_of
 
 
 @click.command("update")
@@ -31,12 +34,12 @@ from skillzip_git.zip.result import Rewrite
 @click.option("--patch", metavar="FILE", help="A Markdown fragment or unified diff to apply; - reads standard input.")
 @format_option()
 def command(skill: str, patch: str | None, format: Format) -> None:
-    """Take an edit into a skill, absorbing what it restates.
+    """Take an edit into a skill, absorbing what it restates, and repack it if that is due.
 
     Without --patch, the edit is the file's difference from HEAD or, outside git, from its sidecar.
     """
     workspace = Workspace.open([skill])
-    stored = workspace.on_disk(_one_skill(workspace, skill))
+    stored = workspace.on_disk(one_skill(workspace, skill))
     path = workspace.shown(stored.path)
     edit = None if patch is None else _read_patch(patch)
     with naming(path):
@@ -44,25 +47,27 @@ def command(skill: str, patch: str | None, format: Format) -> None:
         if edit is None:
             old, verdict, advice = _against_baseline(workspace, stored, present)
         else:
-            old, new = present, Version(apply_patch(present.text, edit), present.memory)
+            old, new = present, replace(present, text=apply_patch(present.text, edit))
             verdict = judge(old, new)
             advice = "Nothing was written. Take these changes out of the patch, or make them in the file itself."
         if blocking := tuple(verdict.blocking(workspace.settings.block)):
             finish_report(Report((SkillReport(path, Status.CHANGED, verdict, blocking),)), format, advice=advice)
-        rewrite = Rewrite(new) if workspace.settings.is_generated(stored.path) else zip_on_write(old, new)
-        written = save(workspace, stored, rewrite.version, refresh=True, adopt=True)
-    tokens = token_counts(present.text, rewrite.version.text)
-    result = Shrunk(path, rewrite.steps, tokens, [*map(workspace.shown, written)])
-    finish_shrunk(format, [result], "" if written else "Nothing to update.")
+        result = _take(workspace, stored, old, new)
+    finish_shrunk(format, [shrunk(workspace, result)], "" if result.written else "Nothing to update.")
 
 
-def _one_skill(workspace: Workspace, name: str) -> str:
-    selection = select(workspace, [name])
-    found = find_skills(workspace, selection)
-    if len(found) != 1:
-        cause = f"it holds {len(found):,} skills that the settings do not exclude. Name one skill."
-        raise InputError(f"{name}: {selection.refused.get(name, cause)}")
-    return found[0]
+def _take(workspace: Workspace, stored: Stored, old: Version, new: Version) -> Repacked:
+    settings = workspace.settings
+    if settings.is_generated(stored.path):
+        written = save(workspace, stored, new, refresh=True, adopt=True)
+        return Repacked(stored.path, stored.text(), new.text, written=tuple(written))
+    accrual = accrued(workspace, stored.path, size_of(old.text or new.text))
+    taken = take_edit(old, new, accrual, thresholds_of(settings), settings.costs)
+    written = save(workspace, stored, taken.version, refresh=True, adopt=True)
+    # Running again on an edit that was taken already is not another patch.
+    if written or taken.steps or taken.due:
+        keep_tallies(workspace, {stored.path: taken.accrual})
+    return Repacked(stored.path, stored.text(), taken.version.text, taken.steps, taken.due, tuple(written))
 
 
 def _read_patch(name: str) -> str:
