@@ -35,10 +35,42 @@ class Lock:
 
 
 @dataclass(frozen=True)
+class Source:
+    """A passage that a judged edit replaced."""
+
+    text: str
+    keys: tuple[str, ...]
+    scope: tuple[str, ...] = ()
+    # To put it back: the key of the unit that it followed, and the headings and list marker that left with it.
+    follows: str = ""
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A model's word that `text`, standing where the first source stood, requires all that the sources did."""
+
+    sources: tuple[Source, ...]
+    text: str
+    keys: tuple[str, ...]
+    model: str
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """A model has been through the text with this hash, so asking it again would be waste."""
+
+    text: str
+    model: str
+
+
+@dataclass(frozen=True)
 class Memory:
     approvals: frozenset[Approval] = frozenset()
     absorbed: frozenset[Absorbed] = frozenset()
     locks: frozenset[Lock] = frozenset()
+    judged: frozenset[Judged] = frozenset()
+    reviewed: frozenset[Reviewed] = frozenset()
 
 
 @dataclass(frozen=True)

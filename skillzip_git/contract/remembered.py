@@ -8,6 +8,7 @@ from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Excerp
 from skillzip_git.contract.coverage import Covers
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract
+from skillzip_git.contract.judged import unseen_judgements, without_stale
 from skillzip_git.contract.memory import Absorbed, Memory
 from skillzip_git.contract.units import Unit
 from skillzip_git.contract.words import content, spelling, tokenize
@@ -28,6 +29,7 @@ def with_locks(matches: Sequence[Match], old: Memory, new: Memory) -> list[Match
 
 
 def remembered_losses(alignment: Alignment, old: Memory, new: Memory) -> Iterator[Change]:
+    yield from unseen_judgements(alignment, old, new)
     for lock in sorted(old.locks - new.locks, key=lambda lock: lock.unit):
         unit = next((unit for unit in alignment.old.units if unit.key == lock.unit), None)
         if (
@@ -57,6 +59,7 @@ def remembered_losses(alignment: Alignment, old: Memory, new: Memory) -> Iterato
 
 def pruned(memory: Memory, contract: Contract) -> Memory:
     """The memory without records about text that is gone, so that scrubbed wording does not linger."""
+    memory = without_stale(memory, contract)
     if not memory.absorbed and not memory.locks:
         return memory
     keys = {unit.key for unit in contract.units}

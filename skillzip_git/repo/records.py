@@ -1,7 +1,7 @@
 """Memory as a set of JSON records. Each field of `Memory` is one kind of record, with no further declaration."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, is_dataclass
 from typing import Any, Literal, get_args, get_origin
 
 from skillzip_git.contract.memory import Memory
@@ -40,6 +40,8 @@ def from_values(kind: Any, values: dict[str, Any]) -> Any:
 def _typed(value: Any, hint: Any) -> Any:
     if get_origin(hint) is tuple:
         return tuple(_typed(each, get_args(hint)[0]) for each in _typed(value, list))
+    if is_dataclass(hint):
+        return from_values(hint, _typed(value, dict))
     if not (value in get_args(hint) if get_origin(hint) is Literal else isinstance(value, hint)):
         raise TypeError(value)
     return value

@@ -1,0 +1,175 @@
+"""A passage as the guard reads it: words in order, each with its value, its polarity and its neighbours."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillzip_git.contract import lexicon
+from skillzip_git.contract.clauses import Clause, clauses_of
+from skillzip_git.contract.sentences import sentence_spans
+from skillzip_git.contract.words import Kind, Token, content, sense, stem, tokens_of
+from skillzip_git.document.inline import read_inline
+
+NEGATORS = lexicon.NEGATORS | lexicon.words(
+    "without avoids avoiding avoided nobody nowhere forbid forbids prohibit prohibits disallow unable "
+    "nicht kein keine nie niemals pas jamais nunca não niet geen nooit"
+)
+# These can stand for a negation, as "omit X" does for "do not include X".
+_REFUSALS = frozenset(map(stem, lexicon.words("omit skip ignore exclude lack miss stop prevent unless")))
+_UNITS = {
+    stem(word): unit
+    for word, unit in lexicon.groups("""
+        nanosecond/ns microsecond millisecond/ms second/sec minute hour/hr day week month year hourly daily weekly
+        monthly yearly/annually bit byte kb/kilobyte mb/megabyte gb/gigabyte tb/terabyte kib mib gib percent px/pixel
+        mm/millimeter cm/centimeter meter/metre km/kilometer inch mile kg/kilogram gram dollar cent euro celsius
+        fahrenheit radian hundred thousand million billion trillion tenth hundredth thousandth
+    """).items()
+}
+_COUNTS = lexicon.NUMBER_WORDS | {
+    word: word
+    for word in lexicon.words(
+        "eleven twelve fifteen twenty thirty forty fifty sixty seventy eighty ninety dozen half twice thrice"
+    )
+}
+_OPERATORS = lexicon.words("< > <= >= == != = ≤ ≥ ≠ ≈ ± × ÷ + * ^ % ° $ € £ ¥ ❌ ✅ ✓ ✗")
+_BOUNDS = {
+    phrase: bound
+    for bound, phrases in {
+        "at most": "at most, no more than, not more than, up to, maximum of, maximum, max, within",
+        "at least": "at least, no fewer than, no less than, minimum of, minimum, min",
+        "more than": "more than, greater than, longer than, larger than, over, above, exceeds, exceed",
+        "less than": "less than, fewer than, shorter than, smaller than, under, below",
+        "exactly": "exactly",
+        "about": "about, around, roughly, approximately, ~",
+    }.items()
+    for phrase in lexicon.phrases(phrases)
+}
+_SHOUTS = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.FILLERS | lexicon.words("warning first")
+_INNER_CAPITAL = re.compile(r".[^-]*?(?<!-)[A-Z]")
+_REACH = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    token: Token
+    # What it is compared by.
+    name: str
+    # "literal", "number", "unit" or "operator" for a word that means exactly one thing; otherwise empty.
+    exact: str
+    # How many negations stand over it.
+    denials: int
+    clause: Clause
+    at: int
+
+
+class Wording:
+    def __init__(self, passages: Iterable[str]) -> None:
+        self.sentences = [tokens for passage in passages for tokens in _sentences(passage)]
+        self.words: list[Word] = []
+        # Each negation, and the words that it governs.
+        self.negations: list[tuple[Word, list[Word]]] = []
+        for tokens in self.sentences:
+            self._read(clauses_of(tokens, ()))
+        self._contexts: dict[int, dict[tuple[int, str], float]] = {}
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return content(word.token for word in self.words)
+
+    def named(self, name: str) -> list[Word]:
+        return [word for word in self.words if word.name == name]
+
+    def likeness(self, word: Word, other: "Wording", twin: Word) -> float:
+        """How alike the neighbours of two words are. Near ones, on the same side, count most."""
+        ours, theirs = self._context(word), other._context(twin)
+        return sum(
+            max(min(weight, theirs.get((side, name), 0)), min(weight, theirs.get((-side, name), 0)) / 3)
+            for (side, name), weight in ours.items()
+        )
+
+    def near(self, word: Word) -> set[str]:
+        return {name for _, name in self._context(word)}
+
+    def bound(self, word: Word) -> str:
+        """The "at most" or "more than" that stands before a number."""
+        before = [each.token.word for each in self.words[max(word.at - 3, 0) : word.at] if each.clause is word.clause]
+        phrases = (" ".join(before[start:]) for start in range(len(before)))
+        return next((_BOUNDS[phrase] for phrase in phrases if phrase in _BOUNDS), "")
+
+    def counted(self, word: Word) -> str:
+        """What a number counts: the name of the word after it."""
+        following = self.words[word.at + 1 : word.at + 2]
+        is_noun = following and following[0].clause is word.clause and content([following[0].token])
+        return following[0].name if is_noun else ""
+
+    def _context(self, word: Word) -> dict[tuple[int, str], float]:
+        if word.at not in self._contexts:
+            context = self._contexts[word.at] = {}
+            for side, stretch in ((-1, self.words[: word.at][::-1]), (1, self.words[word.at + 1 :])):
+                telling = [each for each in stretch[: _REACH * 3] if each.token.word not in _SILENT]
+                for distance, each in enumerate(telling[:_REACH], 1):
+                    context.setdefault((side, each.name), 1 / distance**0.5)
+        return self._contexts[word.at]
+
+    def _read(self, clauses: Sequence[Clause]) -> None:
+        denials = 0
+        governed: list[Word] = []
+        for index, clause in enumerate(clauses):
+            # "Never A, B or C" denies all three, and "never A without B" denies B twice.
+            is_listed = clause.negated is None and _ends_in_or(clauses[index:])
+            if not is_listed and clause.tokens[0].word != "without":
+                denials, governed = 0, []
+            for at, token in enumerate(clause.tokens):
+                name, exact = _name(token)
+                word = Word(token, name, exact, denials, clause, len(self.words))
+                self.words.append(word)
+                if _denies(clause.tokens, at):
+                    denials, governed = denials + (token.word != "nor" or not denials), []
+                    self.negations.append((word, governed))
+                elif content([token]):
+                    governed.append(word)
+
+
+_SILENT = lexicon.ARTICLES | NEGATORS | lexicon.words("do does always")
+
+
+def is_refusal(word: Word) -> bool:
+    return word.token.kind is Kind.WORD and stem(word.token.word) in _REFUSALS
+
+
+def _sentences(passage: str) -> Iterator[tuple[Token, ...]]:
+    inline = read_inline(passage)
+    return filter(None, (tokens_of(inline, start, end) for start, end in sentence_spans(inline)))
+
+
+def _ends_in_or(clauses: Sequence[Clause]) -> bool:
+    for clause in clauses:
+        if clause.negated is not None:
+            break
+        if any(token.word in ("or", "nor") for token in clause.tokens):
+            return True
+    return False
+
+
+def _denies(tokens: Sequence[Token], at: int) -> bool:
+    words = [token.word for token in tokens[at : at + 3]]
+    if tokens[at].kind is not Kind.WORD or (words[2:] == ["than"] and " ".join(words) in _BOUNDS):
+        return False
+    return words[0] in NEGATORS or words[:2] in (["instead", "of"], ["rather", "than"])
+
+
+def _name(token: Token) -> tuple[str, str]:
+    if token.kind is Kind.NUMBER:
+        return token.text, "number"
+    if token.kind is Kind.SYMBOL:
+        return ("percent", "unit") if token.text == "%" else (token.text, "operator" * (token.text in _OPERATORS))
+    if token.kind in (Kind.LITERAL, Kind.GLYPH) or not token.word.isascii():
+        return token.text, "literal"
+    if token.word in _COUNTS:
+        return _COUNTS[token.word], "number"
+    if unit := _UNITS.get(stem(token.word)):
+        return unit, "unit"
+    if _INNER_CAPITAL.match(token.text) and token.word not in _SHOUTS:
+        return token.text.removesuffix("'s").removesuffix("s"), "literal"
+    return sense(token.word.removesuffix("'s")), ""
