@@ -35,13 +35,13 @@ def finish(
 def finish_report(report: Report, format: Format, gate: bool = True, advice: str | None = None) -> NoReturn:
     """`advice` replaces the `restore` and `accept` commands where those would not work."""
     from skillzip_git.report.json import report_data
+    from skillzip_git.report.text import render_text
 
-    text, data = ("", report_data(report)) if format == "json" else (render(report, format), {})
-    paragraphs = [text]
-    if advice is not None and is_blocked(report) and format == "text":
-        # Those commands are the last paragraph.
-        paragraphs = [text.rpartition("\n\n")[0], advice]
-    finish(format, paragraphs, data, report.errors, gate and is_blocked(report))
+    failed = gate and is_blocked(report)
+    if format == "json":
+        finish(format, [], report_data(report), report.errors, failed)
+    text = render_text(report, advice) if format == "text" else render(report, format)
+    finish(format, [text], {}, report.errors, failed)
 
 
 def is_blocked(report: Report) -> bool:

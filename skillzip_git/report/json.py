@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from skillzip_git.contract.changes import Change, Excerpt
+from skillzip_git.contract.changes import Change, ChangeKind, Excerpt
 from skillzip_git.report import summary
 from skillzip_git.report.results import Report, SkillReport
 from skillzip_git.zip.result import Step
@@ -43,21 +43,20 @@ def steps_data(steps: Sequence[Step]) -> list[Data]:
 
 
 def _findings(skill: SkillReport) -> list[Data]:
-    losses = [
-        _finding(change.kind, skill.path, summary.lines_of(change), _message(change)) | {"id": change.id}
-        for change in skill.blocking
-    ]
-    return losses + [_finding(each.kind, skill.path, each.lines, each.message) for each in skill.findings]
+    changes = [_change_finding(skill, change) for change in (*skill.blocking, *summary.triage(skill).warnings)]
+    return changes + [_finding(each.kind, skill.path, each.lines, each.message) for each in skill.findings]
+
+
+def _change_finding(skill: SkillReport, change: Change) -> Data:
+    lines, old, new = summary.lines_of(change), change.old, change.new
+    if change.kind is ChangeKind.CONFLICT and old and new and old.file == new.file:
+        lines = tuple(sorted((old.line, new.line)))
+    path = summary.file_of(skill, summary.anchor_of(change))
+    return _finding(change.kind, path, lines, summary.message_of(skill, change)) | {"id": change.id}
 
 
 def _finding(kind: str, path: str, lines: Sequence[int], message: str) -> Data:
     return {"kind": kind, "path": path, "lines": list(lines), "message": message}
-
-
-def _message(change: Change) -> str:
-    title = f"{change.kind} {summary.UNIT_NOUNS[change.type]}" + (f" ({change.detail})" if change.detail else "")
-    excerpt = change.old or change.new
-    return f"{title}: {excerpt.text}" if excerpt else title
 
 
 def _skill(skill: SkillReport) -> Data:
@@ -68,6 +67,7 @@ def _skill(skill: SkillReport) -> Data:
         "status": skill.status,
         "tokens_before": skill.tokens_before,
         "tokens_after": skill.tokens_after,
+        "tokens_moved": skill.tokens_moved,
         "changes": [_change(change, change in blocking) for change in skill.verdict.changes],
         "new_approvals": [asdict(claim) for claim in skill.verdict.claims],
     }
@@ -81,6 +81,7 @@ def _change(change: Change, blocking: bool) -> Data:
         "loss": change.is_loss,
         "blocking": blocking,
         "detail": change.detail,
+        "judged_by": change.judged_by or None,
         "old": _excerpt(change.old),
         "new": _excerpt(change.new),
         "approval": asdict(change.approval) if change.approval else None,
@@ -90,4 +91,10 @@ def _change(change: Change, blocking: bool) -> Data:
 def _excerpt(excerpt: Excerpt | None) -> Data | None:
     if excerpt is None:
         return None
-    return {"text": excerpt.text, "line": excerpt.line, "end_line": excerpt.end_line, "scope": list(excerpt.scope)}
+    return {
+        "text": excerpt.text,
+        "file": excerpt.file or None,
+        "line": excerpt.line,
+        "end_line": excerpt.end_line,
+        "scope": list(excerpt.scope),
+    }

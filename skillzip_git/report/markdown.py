@@ -4,31 +4,38 @@ from collections.abc import Sequence
 
 from skillzip_git.contract.changes import Change, ChangeKind
 from skillzip_git.report import summary
-from skillzip_git.report.markup import code, fenced, html_code, prose, word_changes
+from skillzip_git.report.entries import list_item
+from skillzip_git.report.markup import code, fenced, html_code, prose
 from skillzip_git.report.page import Entry, Rank, Section, lay_out
 from skillzip_git.report.results import Report, SkillReport, Status
-from skillzip_git.report.safe import clip
 from skillzip_git.report.summary import Triage, counted
 
 # A section with more entries than this is folded. Losses and approvals never are.
 _FOLD_ABOVE = 10
 _PATHS_PER_COMMAND = 20
-_SCOPE_WIDTH = 60
+_NAMED_SAVINGS = 3
 
 
-def render_markdown(report: Report, limit: int | None = None) -> str:
-    """The report in at most `limit` characters. The least important entries are left out first."""
+def render_markdown(report: Report, limit: int | None = None, notes: Sequence[str] = (), headline: str = "") -> str:
+    """The report in at most `limit` bytes. The least important entries are left out first.
+
+    `notes` are Markdown paragraphs to stand under the verdict, and `headline` goes before it.
+    """
+    remarks = [Section("", [Entry(note, Rank.ESSENTIAL)]) for note in notes]
     groups = summary.worth_showing(report)
     changed = [group for group in groups if group.skill.status is not Status.UNCHANGED or summary.tally(group)]
     if not groups and not report.errors:
-        return lay_out("### ✅ No skill changed", [], limit)
+        return lay_out("### ✅ No skill changed", remarks, limit)
     errors = [Entry(f"- {code(error.path)}: {prose(error.message)}", Rank.LOSS) for error in report.errors]
     blocking = [entry for group in groups for entry in _to_review(group, group.blocking, Rank.LOSS)]
     accepted = [entry for group in groups for entry in _to_review(group, group.accepted, Rank.APPROVAL)]
     allowed = [entry for group in groups for entry in _to_review(group, group.allowed, Rank.APPROVAL)]
+    warnings = [entry for group in groups for entry in _to_review(group, group.warnings, Rank.WARNING)]
+    judged = [entry for group in groups for entry in _to_review(group, group.judged, Rank.WARNING)]
     unproved = [entry for group in groups for entry in _to_review(group, group.unproved, Rank.UNPROVED)]
     fold_diffs = bool(blocking) or sum(len(group.other) for group in groups) > _FOLD_ABOVE
     sections = [
+        *remarks,
         *_table(changed),
         Section("#### Not checked\n", errors),
         Section("#### To restore or accept\n", blocking),
@@ -36,36 +43,34 @@ def render_markdown(report: Report, limit: int | None = None) -> str:
         Section("#### Accepted\n", accepted),
         Section("#### New approvals that match no loss\n", [e for group in groups for e in _unused_approvals(group)]),
         Section("#### Lost, but allowed by the settings\n", allowed),
+        _folded_if_long("Conflicts and budgets", warnings),
+        _folded_if_long("Judged by a model: check the meaning", judged),
         _folded_if_long("Reworded or narrowed: check the meaning", unproved),
         *(_contract_diff(group, fold_diffs) for group in groups),
         _findings(groups),
+        _still_to_save(report),
     ]
-    sign = "❌" if blocking or errors else "⚠️" if accepted or allowed or _any_deleted(groups) else "✅"
-    return lay_out(f"### {sign} {summary.verdict_sentence(report)}", sections, limit)
-
-
-def _any_deleted(groups: Sequence[Triage]) -> bool:
-    return any(group.skill.status is Status.DELETED for group in groups)
+    deleted = any(group.skill.status is Status.DELETED for group in groups)
+    needs_a_look = accepted or allowed or warnings or judged or deleted
+    sign = "❌" if blocking or errors else "⚠️" if needs_a_look else "✅"
+    return lay_out(f"### {sign} {headline}{summary.verdict_sentence(report)}", sections, limit)
 
 
 def _table(groups: Sequence[Triage]) -> list[Section]:
     header = "| Skill | Tokens before | After | Change | Contract |\n| :-- | --: | --: | --: | :-- |"
-    rows = [
-        _row(_skill_cell(group.skill), group.skill.tokens_before, group.skill.tokens_after, summary.tally(group))
-        for group in groups
-    ]
+    rows = [_row(_skill_cell(group.skill), group.skill, summary.tally(group)) for group in groups]
     shown = [Entry(row, Rank.OVERVIEW) for row in rows[:_FOLD_ABOVE]]
-    if len(groups) > 1 and any(group.skill.tokens_before or group.skill.tokens_after for group in groups):
-        before = sum(group.skill.tokens_before or 0 for group in groups)
-        after = sum(group.skill.tokens_after or 0 for group in groups)
-        shown.append(Entry(_row(f"**All {len(groups):,} skills**", before, after, ""), Rank.OVERVIEW))
+    total = summary.total([group.skill for group in groups])
+    if len(groups) > 1 and (total.tokens_before or total.tokens_after):
+        shown.append(Entry(_row(f"**All {len(groups):,} skills**", total, ""), Rank.OVERVIEW))
     rest = [Entry(row, Rank.REST_OF_OVERVIEW) for row in rows[_FOLD_ABOVE:]]
     return [Section(header, shown), _folded(counted(len(rest), "more skill"), rest, header)]
 
 
-def _row(name: str, before: int | None, after: int | None, contract: str) -> str:
+def _row(name: str, skill: SkillReport, contract: str) -> str:
+    before, after = skill.tokens_before, skill.tokens_after
     counts = ["–" if count is None else f"{count:,}" for count in (before, after)]
-    change = "–" if before is None and after is None else summary.token_change(before or 0, after or 0)
+    change = "–" if before is None and after is None else summary.token_summary(skill)
     return f"| {' | '.join([name, *counts, change, contract])} |"
 
 
@@ -76,34 +81,21 @@ def _skill_cell(skill: SkillReport) -> str:
 
 
 def _to_review(group: Triage, changes: Sequence[Change], rank: Rank) -> list[Entry]:
-    entries = []
-    for change in changes:
-        title = f"**{change.kind.capitalize()} {summary.UNIT_NOUNS[change.type]}**"
-        text = _change(change, title, f" · id {code(change.id)}" if change.id and rank is not Rank.UNPROVED else "")
-        if change.approval:
-            text += f"\n\n  Reason: {prose(change.approval.reason)}"
-        entries.append(Entry(text, rank, code(group.skill.path)))
-    return entries
+    with_id = rank in (Rank.LOSS, Rank.APPROVAL)
+    path = code(group.skill.path)
+    return [Entry(list_item(change, summary.title_of(change), with_id), rank, path) for change in changes]
 
 
-def _change(change: Change, title: str, suffix: str = "") -> str:
-    old, new = change.old, change.new
-    for line in summary.lines_of(change):
-        title += f", line {line}" if new and new.line else f", was line {line}"
-    if (excerpt := new or old) and excerpt.scope:
-        title += f", under “{prose(clip(excerpt.scope[-1], _SCOPE_WIDTH))}”"
-    if change.detail:
-        title += f": {prose(change.detail)}"
-    if old and new and change.kind is ChangeKind.ABSORBED:
-        quote = f"<del>{prose(old.text)}</del><br>covered by: {prose(new.text)}"
-    elif old and new:
-        quote = word_changes(old.text, new.text)
-    elif old:
-        # Striking out a whole sentence would make it hard to read, and the title already says that it is gone.
-        quote = prose(old.text)
-    else:
-        quote = prose(new.text) if new else ""
-    return f"- {title}{suffix}" + (f"\n  > {quote}" if quote else "")
+def _still_to_save(report: Report) -> Section:
+    skills = sorted((skill for skill in report.skills if skill.tokens_to_save), key=lambda skill: -skill.tokens_to_save)
+    if not skills:
+        return Section("", [])
+    shares = [f"{skill.tokens_to_save:,} in {code(skill.path)}" for skill in skills[:_NAMED_SAVINGS]]
+    if rest := skills[_NAMED_SAVINGS:]:
+        shares.append(f"{summary.total(rest).tokens_to_save:,} in {counted(len(rest), 'other skill')}")
+    where = f" in {code(skills[0].path)}" if len(skills) == 1 else f": {', '.join(shares)}"
+    tokens = counted(summary.total(skills).tokens_to_save, "token")
+    return Section("", [Entry(f"`skillzip-git compress` would still save {tokens}{where}.", Rank.OVERVIEW)])
 
 
 def _way_on(report: Report) -> Section:
@@ -130,7 +122,7 @@ def _unused_approvals(group: Triage) -> list[Entry]:
 def _contract_diff(group: Triage, fold: bool) -> Section:
     whole_skill = group.skill.status in (Status.ADDED, Status.DELETED)
     entries = [
-        Entry(_change(change, f"**{change.kind.capitalize()}**"), _rank(change, whole_skill), f"##### {title}")
+        Entry(list_item(change, change.kind), _rank(change, whole_skill), f"##### {title}")
         for title, changes in summary.by_unit_type(group.other)
         for change in changes
     ]

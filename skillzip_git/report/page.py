@@ -14,6 +14,7 @@ class Rank(IntEnum):
     LOSS = auto()
     APPROVAL = auto()
     REST_OF_OVERVIEW = auto()
+    WARNING = auto()
     UNPROVED = auto()
     FINDING = auto()
     EDIT = auto()
@@ -41,8 +42,9 @@ _CUT_NOTE = "\n\n_Shortened to fit: {:,} of {:,} entries are left out. `skillzip
 
 
 def lay_out(headline: str, sections: Sequence[Section], limit: int | None) -> str:
+    """`limit` is in UTF-8 bytes, which also satisfies a limit on characters."""
     whole = _join(headline, sections)
-    if limit is None or len(whole) <= limit:
+    if limit is None or len(whole.encode()) <= limit:
         return whole
     places = sorted((entry.rank, s, e) for s, section in enumerate(sections) for e, entry in enumerate(section.entries))
 
@@ -54,8 +56,8 @@ def lay_out(headline: str, sections: Sequence[Section], limit: int | None) -> st
         ]
         return _join(headline, remains) + _CUT_NOTE.format(len(places) - count, len(places))
 
-    too_many = bisect_right(range(len(places)), limit, key=lambda count: len(shortened(count)))
-    return shortened(too_many - 1) if too_many else headline[:limit]
+    too_many = bisect_right(range(len(places)), limit, key=lambda count: len(shortened(count).encode()))
+    return shortened(too_many - 1) if too_many else headline.encode()[:limit].decode(errors="ignore")
 
 
 def _join(headline: str, sections: Sequence[Section]) -> str:

@@ -128,14 +128,14 @@ BIG = Report(tuple(skill(*[ADDED] * 9, REWORDED, ACCEPTED, REMOVED, path=f"s{n}/
 @pytest.mark.parametrize("limit", [0, 20, *range(100, 30000, 997)])
 def test_a_shortened_page_fits_and_is_well_formed(limit):
     page = render_markdown(BIG, limit)
-    assert len(page) <= limit
+    assert len(page.encode()) <= limit
     assert page.count("```") % 2 == 0
     assert page.count("<details>") == page.count("</details>")
 
 
 def test_the_least_important_parts_go_first():
     whole = render_markdown(BIG)
-    assert render_markdown(BIG, len(whole)) == whole
+    assert render_markdown(BIG, len(whole.encode())) == whole
     page = render_markdown(BIG, len(whole) * 2 // 3)
     assert page.count("Never push to main.") == page.count("The queue is gone") == page.count("Reworded rule") == 30
     assert page.count("Sign the tag.") < 270
