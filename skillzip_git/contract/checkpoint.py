@@ -8,6 +8,7 @@ from skillzip_git.contract.changes import Change, ChangeKind, Excerpt, UnitType
 from skillzip_git.contract.diff import with_ids
 from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.mood import stated_strength
+from skillzip_git.contract.templates import called_procedure, procedure_steps
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Kind
 from skillzip_git.document.document import digest
@@ -53,6 +54,13 @@ def checkpoint(text: str) -> dict[str, tuple[Entry, ...]]:
             if unit.type is UnitType.STEP and block.item:
                 follows, last_steps[block.item.list_start] = last_steps.get(block.item.list_start, ""), unit.key
             fields[_FIELD_OF[unit.type]].append(_entry(unit, scope, block_id, follows))
+    calls = Counter(filter(None, (called_procedure(contract, unit) for unit in contract.units)))
+    for procedure, uses in calls.items():
+        steps = tuple(unit.key for unit in procedure_steps(contract, procedure))
+        entry = Entry(
+            digest(procedure.name), "procedure", _scope_id(procedure.scope.trail), "", arguments=steps, uses=uses
+        )
+        fields["shared_procedures"].append(entry)
     return {name: tuple(entries) for name, entries in fields.items()}
 
 

@@ -1,6 +1,6 @@
 """The one coverage function: does one unit provably require what another does?"""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 
@@ -27,6 +27,8 @@ _EXCEPTION_WORDS = lexicon.words(
 )
 # Past this many lookups, reading every block once is cheaper than searching for each.
 _FEW_LOOKUPS = 24
+# If none of so many copies of a rule can stand for another, no further copy will.
+_COPIES_READ = 16
 
 
 def relate_wording(cover: Statement, covered: Statement) -> Relation:
@@ -69,9 +71,7 @@ def relate(cover: Unit, covered: Unit) -> Relation:
         cover.statement.strength is Strength.NONE and not cover.tokens[-1].text.isascii()
     )
     return (
-        Relation.IMPLIES
-        if reaches and all(_is_case(frame, cover.statement) for frame in between)
-        else Relation.UNPROVED
+        Relation.IMPLIES if reaches and all(is_case(frame, cover.statement) for frame in between) else Relation.UNPROVED
     )
 
 
@@ -102,7 +102,7 @@ def leans(unit: Unit) -> bool:
     return False
 
 
-def _is_case(frame: Frame, cover: Statement) -> bool:
+def is_case(frame: Frame, cover: Statement) -> bool:
     """Whether a rule stated outside the frame binds inside it, and means the same there."""
     if frame.role is Role.GUARD:
         is_precondition = any(token.word.startswith(lexicon.PRECONDITION_STEMS) for token in frame.tokens)
@@ -115,20 +115,23 @@ def _is_case(frame: Frame, cover: Statement) -> bool:
 class Covers:
     """Finds the units of a contract that cover a given one, without comparing all pairs."""
 
-    def __init__(self, contract: Contract, wanted: Sequence[Unit]) -> None:
+    def __init__(self, contract: Contract, wanted: Sequence[Unit], implied: Sequence[Unit] = ()) -> None:
+        """`implied` are units that the contract states through a template."""
         self._contract = contract
+        # How many units state each form, in any scope.
+        self.copies: Counter[Terms] = Counter()
         self._by_form: dict[tuple[Terms, tuple[str, ...]], list[Unit]] = defaultdict(list)
         self._by_path: dict[tuple[str, ...], dict[str, list[Unit]]] = {}
         self._blocks_by_path: dict[tuple[str, ...], list[Block]] = defaultdict(list)
-        for block in _neighbourhood(contract, [unit for unit in wanted if stands_alone(unit)]):
-            for unit in contract.units_of(block):
-                if stands_alone(unit):
-                    statement = unit.statement
-                    for form in {
-                        statement.action + statement.guard,
-                        *(part + statement.guard for part in statement.parts),
-                    }:
-                        self._by_form[form, unit.path].append(unit)
+        blocks = neighbourhood(contract, [unit for unit in wanted if stands_alone(unit)])
+        for unit in filter(stands_alone, [*(unit for block in blocks for unit in contract.units_of(block)), *implied]):
+            statement = unit.statement
+            for action in {statement.action, *statement.parts}:
+                self._by_form[action + statement.guard, unit.path].append(unit)
+                self.copies[action + statement.guard] += 1
+
+    def stating(self, form: Terms, path: tuple[str, ...]) -> Sequence[Unit]:
+        return self._by_form.get((form, path), ())
 
     def of(self, unit: Unit) -> Iterator[tuple[Unit, Relation]]:
         """Covers from the widest scope inward, and in document order within each."""
@@ -137,7 +140,7 @@ class Covers:
         statement = unit.statement
         for depth in range(len(unit.path) + 1):
             for form in dict.fromkeys([statement.action + statement.guard, statement.action]):
-                for cover in self._by_form.get((form, unit.path[:depth]), ()):
+                for cover in self.stating(form, unit.path[:depth])[:_COPIES_READ]:
                     if cover is not unit and (relation := relate(cover, unit)) is not Relation.UNPROVED:
                         yield cover, relation
 
@@ -205,7 +208,7 @@ def _might_suspend(other: Unit, cover: Unit, unit: Unit, inner: bool) -> bool:
     )
 
 
-def _neighbourhood(contract: Contract, wanted: Sequence[Unit]) -> list[Block]:
+def neighbourhood(contract: Contract, wanted: Sequence[Unit]) -> list[Block]:
     """The paragraphs that could hold a cover: those with the most telling word of some wanted unit."""
     paragraphs = [block for block in contract.document.blocks if block.kind is BlockKind.PARAGRAPH]
     if len(wanted) > _FEW_LOOKUPS:

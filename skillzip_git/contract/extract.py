@@ -25,6 +25,8 @@ _UNTOUCHABLE = re.compile(r"\$|!`|\]\(|\]\[|\]:|://|<|(?<!\S)@\S|\bultrathink\b"
 _RULE_OPENING = re.compile(r"\W*(?:\d+\W+)?(?:never|always|do not|don't)\s+\S+\s+\S|.*\bmust\b", re.I)
 # A lead-in such as "Never:" says nothing but what it gives to the entries under it.
 _BARE_ROLES = (Role.NEUTRAL, Role.NEGATIVE, Role.OPTIONAL, Role.EXAMPLE)
+_BOLD_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:)")
+_COLON = Token(Kind.PAUSE, ":", ":")
 _BAR = Token(Kind.PAUSE, "|", "|")
 
 
@@ -134,6 +136,8 @@ def _sentences(block: Block, frames: tuple[Frame, ...]) -> Iterator[Unit]:
     prefix = ENTRY_PREFIX.match(block.text)
     plain_block = block.kind is BlockKind.PARAGRAPH and not block.quoted
     wrapped = {offset for start, end in inline.wraps for offset in range(start + 1, end)}
+    bold = _BOLD_LABEL.match(block.text, prefix.end() if prefix else 0)
+    label = (*tokens_of(inline, *bold.span()), _COLON) if bold else ()
     position = 0
     for start, end in sentence_spans(inline):
         start = max(start, prefix.end()) if prefix else start
@@ -158,6 +162,7 @@ def _sentences(block: Block, frames: tuple[Frame, ...]) -> Iterator[Unit]:
             frames,
             position,
             editable,
+            label=label,
         )
         position += 1
 

@@ -8,7 +8,7 @@ from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Frame, Role, Topic
 from skillzip_git.contract.mood import is_directive
 from skillzip_git.contract.units import Unit
-from skillzip_git.contract.words import are_opposite
+from skillzip_git.contract.words import are_opposite, is_english
 from skillzip_git.document.scopes import ScopeKind
 
 # Polarity and modality are judged with the wording, where "Never: X" and "Never X" are one thing.
@@ -100,6 +100,14 @@ class Rescoping:
 
     def _is_fresh(self, frame: Frame) -> bool:
         return len(self._new.frames_named(frame.name)) > len(self._old.frames_named(frame.name))
+
+
+def only_introduces(contract: Contract, unit: Unit) -> bool:
+    """A lead-in that orders nothing is a scope, and what stood under it answers for its going."""
+    opened = contract.frame_opened_by(unit.block)
+    if opened is None or not (opened.scope.kind is ScopeKind.LABEL or unit.text.rstrip("*_").endswith(":")):
+        return False
+    return unit.type is not UnitType.STEP and is_english(unit.tokens) and not is_directive(unit.tokens)
 
 
 def _only_in(contract: Contract, unit: Unit, other: Unit) -> list[Frame]:

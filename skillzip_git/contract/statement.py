@@ -50,7 +50,19 @@ _PLACE_GUARDS = lexicon.words("for in during on")
 _UNSAFE_TO_SPLIT = lexicon.LEANING_WORDS | lexicon.NEGATORS | lexicon.words("only either both between , ; : ( — /")
 
 
-def read_statement(tokens: Sequence[Token]) -> Statement:
+def read_statement(tokens: Sequence[Token], label: Sequence[Token] = ()) -> Statement:
+    statement = _read(tokens)
+    if not label or _is_emphasis(label[:-1]):
+        return statement
+    return statement._replace(guard=(*statement.guard, spelling(label)), guard_is_case=False)
+
+
+def _is_emphasis(label: Sequence[Token]) -> bool:
+    """True of "Important" or "Note", which add nothing to what follows."""
+    return all(token.word in _LABELS or token.text in ("⚠", "❗") for token in label)
+
+
+def _read(tokens: Sequence[Token]) -> Statement:
     verbatim = Statement(Strength.NONE, False, (spelling(tokens),))
     if not is_english(tokens) or any(token.kind is Kind.QUOTED or token.text == "?" for token in tokens):
         return verbatim
@@ -86,9 +98,7 @@ def read_statement(tokens: Sequence[Token]) -> Statement:
 def _words(tokens: Sequence[Token]) -> list[str]:
     """Lower-case words. Literals are marked, and so are capitals that do not just open a sentence or shout."""
     colon = next((at for at, token in enumerate(tokens[:4]) if token.text == ":"), 0)
-    if colon and all(
-        token.word in _LABELS or (token.kind is Kind.SYMBOL and token.text in "⚠❗") for token in tokens[:colon]
-    ):
+    if colon and _is_emphasis(tokens[:colon]):
         tokens = tokens[colon + 1 :]
     words: list[str] = []
     for at, token in enumerate(tokens):

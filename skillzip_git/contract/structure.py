@@ -10,7 +10,8 @@ from skillzip_git.contract.classify import SHELLS, is_step
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.front_matter import front_matter_of, yaml_fault
 from skillzip_git.contract.pairing import in_order
-from skillzip_git.contract.references import References, step_number
+from skillzip_git.contract.references import step_number
+from skillzip_git.contract.repointing import Repointing
 from skillzip_git.document.blocks import Block, BlockKind
 from skillzip_git.document.document import digest
 
@@ -19,9 +20,11 @@ _IN_SEQUENCE = re.compile(r"(?:\A|[.!]\s+)(?:First|Then|Next|Finally|Afterwards?
 
 def structural_losses(alignment: Alignment) -> Iterator[Change]:
     yield from _broken_front_matter(alignment)
-    if (reordered := list(_reordered(alignment))) and not alignment.lines.only_inserts:
+    repointing = Repointing(alignment.old, alignment.new, alignment.places)
+    reordered = [*_reordered(alignment), *_reordered_sections(alignment, repointing)] if alignment.places else []
+    if reordered and not alignment.lines.only_inserts:
         yield from reordered
-    yield from _broken_references(alignment)
+    yield from _broken_references(alignment, repointing)
 
 
 def block_excerpt(contract: Contract, block: Block) -> Excerpt:
@@ -82,10 +85,9 @@ def _reordered(alignment: Alignment) -> Iterator[Change]:
         first = old.document.block_at(kept[0])
         if isinstance(name, Block) or is_step(first, old.frames(old.document.scope_of(first))):
             yield from _out_of_order(alignment, kept, targets)
-    yield from _reordered_sections(alignment)
 
 
-def _reordered_sections(alignment: Alignment) -> Iterator[Change]:
+def _reordered_sections(alignment: Alignment, repointing: Repointing) -> Iterator[Change]:
     """Steps written as numbered headings."""
     sections: dict[Hashable, dict[int, int]] = defaultdict(dict)
     for scope in alignment.old.document.all_scopes:
@@ -93,7 +95,7 @@ def _reordered_sections(alignment: Alignment) -> Iterator[Change]:
             scope.opener
             and not scope.opener.item
             and step_number(scope.title)
-            and (heir := _heir(alignment, scope.opener))
+            and (heir := repointing.heir(scope.opener))
         ):
             sections[scope.parent][scope.opener.start] = heir.start
     for members in sections.values():
@@ -108,10 +110,10 @@ def _out_of_order(alignment: Alignment, starts: list[int], targets: list[int]) -
             yield Change(ChangeKind.REORDERED, UnitType.STEP, old, new, "its place among the steps changed")
 
 
-def _broken_references(alignment: Alignment) -> Iterator[Change]:
+def _broken_references(alignment: Alignment, repointing: Repointing) -> Iterator[Change]:
     if not alignment.changed_blocks and not any(unit.block.item for unit in alignment.added):
         return
-    old, new = References(alignment.old), References(alignment.new)
+    old, new = repointing.before, repointing.after
     document = alignment.new.document
     for reference in old.all:
         block = alignment.old.document.block_at(reference.start)
@@ -128,7 +130,7 @@ def _broken_references(alignment: Alignment) -> Iterator[Change]:
         if same is None:
             continue
         now = new.targets(same)
-        heir = _heir(alignment, targets[0]) if len(targets) == 1 and reference.kind == "step" else None
+        heir = repointing.heir(targets[0]) if len(targets) == 1 and reference.kind == "step" else None
         if not now:
             fault = f"“{same.text}” no longer leads anywhere"
         elif heir and heir not in now and new.number_over(heir) not in (None, same.name):
@@ -142,14 +144,3 @@ def _broken_references(alignment: Alignment) -> Iterator[Change]:
             _excerpt_at(alignment.new, same.start),
             fault,
         )
-
-
-def _heir(alignment: Alignment, target: Block) -> Block | None:
-    """What a numbered item or heading became. A heading is found again by its title, whatever its number."""
-    if target.start in alignment.places:
-        return alignment.new.document.block_at(alignment.places[target.start])
-    was = alignment.old.frame_opened_by(target)
-    if was is None:
-        return None
-    same = [frame.scope.opener for frame in alignment.new.frames_named(was.name)]
-    return same[0] if len(same) == 1 == len(alignment.old.frames_named(was.name)) else None

@@ -36,6 +36,8 @@ class Unit:
     editable: bool = False
     # The front matter key that it belongs to.
     field: str = ""
+    # The bold label that opens its block, with the colon. It speaks for every sentence there.
+    label: tuple[Token, ...] = ()
 
     @cached_property
     def spelling(self) -> str:
@@ -56,4 +58,5 @@ class Unit:
 
     @cached_property
     def statement(self) -> Statement:
-        return read_statement(self.tokens)
+        is_labelled = self.tokens[: len(self.label)] == self.label and len(self.tokens) > len(self.label)
+        return read_statement(self.tokens[len(self.label) :] if is_labelled else self.tokens, self.label)

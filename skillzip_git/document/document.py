@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from hashlib import sha256
 
-from skillzip_git.document.blocks import Block, Span
+from skillzip_git.document.blocks import Block, Item, Span
 from skillzip_git.document.regions import foreign_regions, without_regions
 from skillzip_git.document.scan import scan
 from skillzip_git.document.scopes import Scope, scope_tree
@@ -42,6 +42,10 @@ class Document:
 
     def scope_of(self, block: Block) -> Scope:
         return self.scopes[self.index_at(block.start)]
+
+    def marker(self, item: Item) -> str:
+        """A bullet's own character."""
+        return self.text[item.start : item.end].lstrip()[0]
 
     def block_id(self, block: Block) -> str:
         """Stays the same when the block is rewrapped or other text comes and goes."""

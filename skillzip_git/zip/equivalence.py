@@ -1,35 +1,55 @@
 """Equivalence and implication: a rule goes when another one that stays provably requires the same."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
+from skillzip_git.contract import lexicon
+from skillzip_git.contract.cases import named_frames
 from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.coverage import Covers, Relation, leans, stands_alone
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Role, Topic
-from skillzip_git.contract.mood import Strength
 from skillzip_git.contract.units import Unit
 from skillzip_git.contract.words import is_english
+from skillzip_git.zip.candidate import Candidate, absorbed
+from skillzip_git.zip.cost import Costs
+from skillzip_git.zip.result import Operation
+
+# A block that opens with one of these carries on from the one before it.
+_CONTINUATIONS = lexicon.words("otherwise then this it that instead if in also but these they else")
+_FULL_STOPS = (".", "!", "。", "！")
 
 
-def absorptions(
-    contract: Contract, units: Sequence[Unit], fixed: Collection[Unit] = ()
-) -> Iterator[tuple[Unit, Unit, Relation]]:
-    """Each of `units` that can go, with its cover. Of equivalent rules one in `fixed` stays, or else the first."""
-    removable = [unit for unit in units if unit not in fixed and _can_go(contract, unit)]
-    covers = Covers(contract, removable)
-    candidates = set(removable)
+def absorptions(contract: Contract, focus: Collection[Unit], costs: Costs) -> Iterator[Candidate]:
+    """Of equivalent rules, one outside the focus stays, or else the first: the start of a skill is read best."""
+    wanted = [unit for unit in focus if _is_removable(unit)]
+    covers, may_go = Covers(contract, wanted), set(wanted)
     # Union-find: a cover that goes hands what it covered on to its own cover.
     heirs: dict[Unit, tuple[Unit, Relation]] = {}
-    for unit in removable:
-        for cover, relation in covers.of(unit):
-            gives_way = relation is Relation.EQUIVALENT and cover in candidates and cover.start > unit.start
-            if gives_way or _find(heirs, cover)[0] is unit or not _can_cover(contract, cover, unit):
+    followers: dict[Unit, tuple[Unit, ...]] = {}
+    gone: set[Unit] = set()
+    for unit in wanted:
+        for cover, relation in covers.of(unit) if unit not in gone else ():
+            gives_way = (
+                relation is Relation.EQUIVALENT
+                and cover in may_go
+                and cover.start > unit.start
+                and can_go(contract, cover)
+            )
+            if gives_way or _find(heirs, cover)[0] is unit or (cover in gone and cover not in heirs):
                 continue
-            if not covers.exception_between(cover, unit):
-                heirs[unit] = (cover, relation)
+            rest = _repeated_rest(contract, cover, unit)
+            fits = _can_cover(contract, cover, unit) and can_go(contract, rest[-1] if rest else unit, bool(rest))
+            if fits and not covers.exception_between(cover, unit):
+                heirs[unit], followers[unit] = (cover, relation), rest
+                gone.update((unit, *rest))
                 break
-    for unit in heirs:
-        yield unit, *_find(heirs, unit)
+    for unit, rest in followers.items():
+        cover, relation = _find(heirs, unit)
+        same = relation is Relation.EQUIVALENT
+        record = absorbed(contract, unit, cover.key, narrower=not same)
+        yield Candidate(
+            Operation.ABSORB, "equivalence" if same else "implication", (unit, *rest), cover, records=(record,)
+        )
 
 
 def _find(heirs: dict[Unit, tuple[Unit, Relation]], unit: Unit) -> tuple[Unit, Relation]:
@@ -40,80 +60,68 @@ def _find(heirs: dict[Unit, tuple[Unit, Relation]], unit: Unit) -> tuple[Unit, R
     return unit, relation
 
 
-def _can_go(contract: Contract, unit: Unit) -> bool:
+def _repeated_rest(contract: Contract, cover: Unit, unit: Unit) -> tuple[Unit, ...]:
+    """The sentences after the unit, if it opens its block and the cover's block goes on in the same words."""
+    rest, others = contract.units_of(unit.block)[1:], contract.units_of(cover.block)[1:]
+    if unit.position or cover.position or not all(each.editable for each in rest):
+        return ()
+    return rest if [each.spelling for each in rest] == [each.spelling for each in others[: len(rest)]] else ()
+
+
+def _is_removable(unit: Unit) -> bool:
     if not unit.editable or not stands_alone(unit) or any(frame.role is Role.EXAMPLE for frame in unit.frames):
         return False
+    # What a step says holds at that point of the workflow.
+    if any(opener.item and opener.item.number for frame in unit.frames if (opener := frame.scope.opener)):
+        return False
     # A short fragment that stands twice is a label or a value, not a restatement.
-    if (
-        unit.statement.strength is Strength.NONE
-        and (len(unit.content) < 4 or not unit.text.rstrip("*_").endswith((".", "!", "。", "！")))
-        and not (unit.block.item and len(unit.content) > 3)
-    ):
-        return False
-    document = contract.document
+    is_sentence = unit.block.item is not None or unit.text.rstrip("*_").endswith(_FULL_STOPS)
+    return bool(unit.statement.strength) or (is_sentence and len(unit.content) > 3)
+
+
+def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool:
+    """Whether the text around the unit still reads the same without it."""
     siblings = contract.units_of(unit.block)
-    if siblings[0].type is UnitType.STEP or any(
-        frame.scope.opener and frame.scope.opener.item and frame.scope.opener.item.number for frame in unit.frames
-    ):
-        # What a step says holds at that point of the workflow.
+    if not (with_its_block or _is_removable(unit)) or siblings[0].type is UnitType.STEP:
         return False
-    if unit.position + 1 < len(siblings):
+    if unit is not siblings[-1]:
         following = siblings[unit.position + 1]
-        introduces = unit.position == 0 and (
-            unit.statement.guard or ":" in unit.text or not following.statement.strength
-        )
+        if unit.position:
+            return not leans(following)
+        sets_the_case = bool(unit.statement.guard) or ":" in unit.text
         return (
             not leans(following)
-            and not introduces
-            and bool(following.statement.strength or not is_english(following.tokens) or unit.position)
+            and not sets_the_case
+            and bool(following.statement.strength or not is_english(following.tokens))
         )
+    document = contract.document
     index = document.index_at(unit.start) + 1
-    if index == len(document.blocks):
+    if index == len(document.blocks) or document.blocks[index].level:
         return True
-    after = document.blocks[index]
+    after = contract.units_of(document.blocks[index])
     if document.scopes[index].opener is unit.block:
         return False
-    if unit.block.item or after.level or document.scopes[index] is not document.scopes[index - 1]:
-        following_units = contract.units_of(after)
-        return not (
-            after.item
-            and following_units
-            and leans(following_units[0])
-            and following_units[0].tokens[0].word in _CONTINUATIONS
-        )
+    if unit.block.item or document.scopes[index] is not document.scopes[index - 1]:
+        return not (after and after[0].block.item and leans(after[0]) and after[0].tokens[0].word in _CONTINUATIONS)
     # A paragraph may introduce the code, table or list under it without a colon.
-    following_units = contract.units_of(after)
-    return not following_units or (stands_alone(following_units[0]) and not after.item)
-
-
-_CONTINUATIONS = frozenset(
-    {"otherwise", "then", "this", "it", "that", "instead", "if", "in", "also", "but", "these", "they", "else"}
-)
+    return not after or (stands_alone(after[0]) and not after[0].block.item)
 
 
 def _can_cover(contract: Contract, cover: Unit, unit: Unit) -> bool:
-    places = [[frame.scope for frame in each.frames if frame.role is not Role.NEUTRAL] for each in (cover, unit)]
     # Two sections with one title, such as "Fix:" after each of two problems, are different places.
-    if places[1][: len(places[0])] != places[0]:
+    places = named_frames(cover)
+    if named_frames(unit)[: len(places)] != places:
         return False
-    if any(frame.topic is Topic.STEPS for frame in unit.frames[len(cover.frames) :]) and not cover.statement.absolute:
-        return False
-    if cover.block == unit.block:
+    absolute = cover.statement.absolute
+    siblings = contract.units_of(cover.block)
+    if cover.block is unit.block:
         first, last = sorted((cover.position, unit.position))
-        return (
-            not any(other.statement.guard or leans(other) for other in contract.units_of(cover.block)[first + 1 : last])
-            or cover.statement.absolute
-        )
-    # The sentences before it in its paragraph may set the case that it speaks of.
-    before_cover, before_unit = (
-        contract.units_of(cover.block)[: cover.position],
-        contract.units_of(unit.block)[: unit.position],
-    )
-    if before_cover and [other.spelling for other in before_cover] != [other.spelling for other in before_unit]:
+        return absolute or not any(other.statement.guard or leans(other) for other in siblings[first + 1 : last])
+    # In a workflow, saying something again may mean doing it again.
+    if not absolute and any(frame.topic is Topic.STEPS for frame in unit.frames):
         return False
-    in_prose = (
-        not unit.block.item
-        and not cover.statement.absolute
-        and any(frame.topic is Topic.STEPS for frame in unit.frames)
-    )
-    return not in_prose and (not before_unit or bool(before_cover) or cover.statement.absolute)
+    # The sentences before each of them may set the case that it speaks of.
+    before_cover, before_unit = siblings[: cover.position], contract.units_of(unit.block)[: unit.position]
+    if before_cover:
+        return [other.spelling for other in before_cover] == [other.spelling for other in before_unit]
+    return absolute or not before_unit

@@ -1,58 +1,55 @@
-"""One-shot compression."""
+"""One-shot compression: every kind of reuse over the whole skill, until nothing more pays."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 
-from skillzip_git.contract.coverage import Relation
-from skillzip_git.contract.extract import contract_of
-from skillzip_git.contract.gate import STRICT_KINDS, audit
-from skillzip_git.contract.memory import Absorbed, Version
+from skillzip_git.contract.extract import Contract, contract_of
+from skillzip_git.contract.memory import Version
 from skillzip_git.contract.units import Unit
-from skillzip_git.document.removal import without_spans
+from skillzip_git.zip.candidate import Candidate
 from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.equivalence import absorptions
-from skillzip_git.zip.result import Operation, Rewrite, Step
+from skillzip_git.zip.evidence import spare_examples
+from skillzip_git.zip.lifting import lifts
+from skillzip_git.zip.procedures import procedures
+from skillzip_git.zip.result import Rewrite, Step
+from skillzip_git.zip.selection import take
 from skillzip_git.zip.tokens import count_tokens
+from skillzip_git.zip.variants import variants
+
+Proposer = Callable[[Contract, Sequence[Unit], Costs], Iterable[Candidate]]
+
+# Plain deletion comes first, since it writes no new text and leaves the others less to do.
+PROPOSERS: tuple[Proposer, ...] = (absorptions, spare_examples, lifts, variants, procedures)
 
 
 def compress(version: Version, costs: Costs = Costs()) -> Rewrite:
+    return shorten(version, costs)
+
+
+def shorten(
+    version: Version,
+    costs: Costs,
+    patch_in: Callable[[str], Sequence[Unit]] | None = None,
+    proposers: Sequence[Proposer] = PROPOSERS,
+) -> Rewrite:
+    """`patch_in` gives the units of a text that a patch added; with it, only candidates that involve one count."""
+    original = version
     steps: list[Step] = []
-    while (result := absorb(version, contract_of(version.text).units)).steps:
-        version = result.version
+    rejected: list[Step] = []
+    at = 0
+    while at < len(proposers):
+        contract = contract_of(version.text)
+        focus = patch_in(version.text) if patch_in else contract.units
+        candidates = list(proposers[at](contract, focus, costs))
+        if patch_in and candidates:
+            patch = set(focus)
+            candidates = [each for each in candidates if each.cover in patch or not patch.isdisjoint(each.removed)]
+        result = take(original.text, version, candidates) if candidates else Rewrite(version)
         steps += result.steps
-    return Rewrite(version, tuple(steps))
-
-
-def absorb(version: Version, units: Sequence[Unit]) -> Rewrite:
-    contract = contract_of(version.text)
-    locked = {lock.unit for lock in version.memory.locks}
-    found = list(absorptions(contract, [unit for unit in units if unit.key not in locked]))
-    while found:
-        text = without_spans(
-            contract.document,
-            [(unit.start, unit.end) for unit, _, _ in found],
-            lambda scope: not scope.opener or scope.opener.item is None,
+        # One saving can open the way to another of any kind. The last round finds every refusal again.
+        version, at, rejected = (
+            (result.version, 0, []) if result.steps else (version, at + 1, [*rejected, *result.rejected])
         )
-        faults = audit(version.text, text).blocking(STRICT_KINDS)
-        if not faults:
-            break
-        found = found[:-1]
-    if not found:
-        return Rewrite(version)
-    steps = tuple(
-        Step(
-            Operation.ABSORB,
-            "equivalence",
-            (contract.excerpt([unit]),),
-            contract.excerpt([cover]),
-            count_tokens(unit.text),
-        )
-        for unit, cover, _ in found
-    )
-    records = {
-        Absorbed(
-            " ".join(unit.text.split()), contract.excerpt([unit]).scope, cover.key, relation is not Relation.EQUIVALENT
-        )
-        for unit, cover, relation in found
-    }
-    return Rewrite(Version(text, replace(version.memory, absorbed=version.memory.absorbed | records)), steps)
+    if steps and count_tokens(version.text) >= count_tokens(original.text):
+        return Rewrite(original, (), tuple(rejected))
+    return Rewrite(version, tuple(steps), tuple(rejected))

@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from skillzip_git.contract.changes import LOSS_KINDS, UnitType
+from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind, UnitType
 from skillzip_git.contract.clauses import Clause, clauses_of
-from skillzip_git.contract.drift import drift
+from skillzip_git.contract.drift import Drift, drift
 from skillzip_git.contract.extract import Contract
+from skillzip_git.contract.match import Match
 from skillzip_git.contract.units import Form, Unit
 
 _RECAP = re.compile(
@@ -17,9 +18,13 @@ _RECAP = re.compile(
 _POSTINGS_READ = 50
 
 
-class Recaps:
-    def __init__(self, new: Contract) -> None:
+class Survivals:
+    def __init__(self, new: Contract, fresh: list[Unit]) -> None:
         self._new = new
+
+    def instead_of(self, loss: Match) -> Match | None:
+        source = self.source_of(loss.old)
+        return Match(loss.old, (source,), Drift(ChangeKind.REWORDED, "a recap of text that stays")) if source else None
 
     def source_of(self, unit: Unit) -> Unit | None:
         """The unit of the new text that says what a recap's entry said, with the same polarity and force."""

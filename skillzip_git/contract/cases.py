@@ -1,0 +1,38 @@
+"""Sibling headings under a named parent are its cases. What every one of them requires, the parent requires."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from skillzip_git.contract.coverage import is_case
+from skillzip_git.contract.extract import Contract
+from skillzip_git.contract.frames import Frame, Role
+from skillzip_git.contract.statement import Statement
+from skillzip_git.contract.units import Unit
+from skillzip_git.document.scopes import ScopeKind
+
+
+def named_frames(unit: Unit) -> list[Frame]:
+    return [frame for frame in unit.frames if frame.role is not Role.NEUTRAL]
+
+
+class Cases:
+    def __init__(self, contract: Contract) -> None:
+        self._children: dict[Frame, list[Frame]] = defaultdict(list)
+        for frame in contract.all_frames:
+            over = [each for each in contract.frames(frame.scope)[:-1] if each.role is not Role.NEUTRAL]
+            if over and frame.role is not Role.NEUTRAL and frame.scope.kind is ScopeKind.HEADING:
+                self._children[over[-1]].append(frame)
+
+    def under(self, parent: Frame, rule: Statement) -> list[Frame]:
+        """The parent's cases, or nothing if its subsections are stages, examples or the like."""
+        children = self._children.get(parent, [])
+        are_cases = all(
+            frame.role is Role.BRANCH and is_case(frame, rule._replace(absolute=False)) for frame in children
+        )
+        return children if len(children) > 1 and are_cases and parent.role is Role.BRANCH else []
+
+    def all_require(
+        self, parent: Frame, rule: Statement, holders: Collection[Frame], excepted: Collection[str] = ()
+    ) -> bool:
+        cases = [case for case in self.under(parent, rule) if case.name not in excepted]
+        return bool(cases) and all(case in holders or self.all_require(case, rule, holders) for case in cases)

@@ -1,0 +1,97 @@
+"""Near misses: rules that probably say the same, where no proof allows merging them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz import fuzz
+
+from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind, Finding, UnitType
+from skillzip_git.contract.coverage import Relation, relate
+from skillzip_git.contract.drift import drift
+from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.frames import Role
+from skillzip_git.contract.memory import Version
+from skillzip_git.contract.units import Form, Unit
+from skillzip_git.document.blocks import BlockKind
+
+_LEAST_WORDS = 4
+_LEAST_SCORE = 80
+_WORDS_SEARCHED = 4
+_POSTINGS_READ = 12
+
+
+def suggestions(version: Version) -> list[Finding]:
+    """The likeliest first."""
+    contract = contract_of(version.text)
+    paragraphs = (block for block in contract.document.blocks if block.kind is BlockKind.PARAGRAPH and not block.quoted)
+    units = [unit for block in paragraphs for unit in contract.units_of(block) if _is_rule(unit)]
+    found = []
+    for _, first, second in sorted(near_misses(units), key=lambda miss: -miss[0]):
+        lines = contract.document.line_at(first.start), contract.document.line_at(second.start)
+        if relate(first, second) is not Relation.UNPROVED and first.editable and second.editable:
+            advice = "repeats"
+        else:
+            advice = "may repeat"
+        found.append(
+            Finding(
+                "suggestion",
+                lines,
+                f"Line {lines[1]} {advice} line {lines[0]}: “{_clip(second.text)}” and “{_clip(first.text)}”",
+            )
+        )
+    return found
+
+
+def _is_rule(unit: Unit) -> bool:
+    shown = any(frame.role is Role.EXAMPLE for frame in unit.frames)
+    return (
+        unit.form is Form.SENTENCE
+        and unit.type not in (UnitType.EVIDENCE, UnitType.STEP)
+        and not shown
+        and len(unit.content) >= _LEAST_WORDS
+    )
+
+
+def near_misses(units: Sequence[Unit]) -> Iterator[tuple[float, Unit, Unit]]:
+    """Each unit with the earlier one most like it. Only units that share its rarest words are compared."""
+    frequency = Counter(word for unit in units for word in unit.content)
+    postings: dict[str, list[Unit]] = defaultdict(list)
+    for unit in units:
+        rarest = sorted(
+            (word for word in unit.content if frequency[word] > 1), key=lambda word: (frequency[word], word)
+        )
+        neighbours = dict.fromkeys(
+            other for word in rarest[:_WORDS_SEARCHED] for other in postings[word][-_POSTINGS_READ:]
+        )
+        scored = [
+            (score, other)
+            for other in neighbours
+            if _may_overlap(other, unit)
+            and (score := fuzz.ratio(sorted(other.content), sorted(unit.content), score_cutoff=_LEAST_SCORE))
+        ]
+        for score, other in sorted(scored, key=lambda pair: -pair[0])[:2]:
+            if _may_agree(other, unit):
+                yield score, other, unit
+                break
+        for word in rarest:
+            postings[word].append(unit)
+
+
+def _may_overlap(first: Unit, second: Unit) -> bool:
+    depth = min(len(first.path), len(second.path))
+    return (
+        first.path[:depth] == second.path[:depth] and len(first.content & second.content) * 3 >= len(second.content) * 2
+    )
+
+
+def _may_agree(first: Unit, second: Unit) -> bool:
+    """Rules that differ in a value, a case or their polarity are variants or conflicts, not repeats."""
+    kinds = {drift(first, [second], {}).kind, drift(second, [first], {}).kind}
+    return (
+        ChangeKind.EDITED not in kinds and kinds & LOSS_KINDS <= {ChangeKind.DROPPED} and kinds != {ChangeKind.DROPPED}
+    )
+
+
+def _clip(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= 100 else f"{line[:97]}..."
