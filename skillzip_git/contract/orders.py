@@ -1,0 +1,114 @@
+"""The plain orders in a sentence, each with its polarity and the cases that it is given for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillzip_git.contract import lexicon
+from skillzip_git.contract.clauses import clauses_of
+from skillzip_git.contract.frames import Frame, Role, Topic, says_nothing
+from skillzip_git.contract.mood import Strength, opens_with_verb, stated_strength
+from skillzip_git.contract.statement import Statement, Terms, read_statement
+from skillzip_git.contract.units import Form, Unit
+from skillzip_git.contract.words import Kind, Token, spelling, tokenize
+
+
+class Order(NamedTuple):
+    unit: Unit
+    # The action from its verb on, and then its guard.
+    terms: Terms
+    negated: bool
+    strength: Strength
+    # Spelled with "always" or a negation, so it leaves no room for a special case.
+    absolute: bool
+    # The scopes that pick out its cases, and then its own label, if any.
+    path: tuple[str, ...]
+
+
+_MENTIONING_ROLES = (Role.VOID, Role.EXAMPLE, Role.BACKGROUND)
+_BRANCHING_ROLES = (Role.BRANCH, Role.GUARD, Role.INTRO)
+_MOOD_WORDS = lexicon.words("must should shall always never not do")
+_REASONS = lexicon.words("because since so ( — – -- -")
+_ALTERNATIVE = re.compile(r"\W*(?:or|otherwise|else|alternatively|then|however|but|instead|now|next|finally)\b", re.I)
+_ALWAYS = tokenize("always")
+_LONGEST = 40
+
+
+def orders_of(unit: Unit) -> Iterator[Order]:
+    if unit.form is not Form.SENTENCE or unit.field or unit.block.quoted or any(map(_only_mentions, unit.frames)):
+        return
+    if unit.text.rstrip("*_").endswith((":", "?")) or _ALTERNATIVE.match(unit.text) or len(unit.tokens) > 4 * _LONGEST:
+        return
+    label, tokens = _without_label(unit.tokens)
+    path = (*(frame.name for frame in branches(unit)), *label)
+    roles = {frame.role for frame in unit.frames}
+    for piece in _pieces(tokens):
+        statement = unit.statement if len(piece) == len(unit.tokens) else read_statement(piece)
+        if statement.strength is Strength.NONE:
+            statement = _reread(piece)
+        # Under "Don't", an entry with a mood of its own is the advice, and a bare one is the fault.
+        forbidden = Role.NEGATIVE in roles and not statement.absolute and not stated_strength(piece)
+        is_entry = len(piece) == len(unit.tokens) and not unit.position and opens_with_verb(piece)
+        if statement.strength is Strength.NONE or (forbidden and not is_entry):
+            continue
+        strength = Strength.MAY if Role.OPTIONAL in roles else statement.strength
+        for action in (statement.action, *statement.parts):
+            terms = tuple(term for term in action + statement.guard if term not in ("every", "any"))
+            if 1 < len(terms) <= _LONGEST and not _points_elsewhere(terms):
+                yield Order(
+                    unit, terms, statement.negated or forbidden, strength, statement.absolute or forbidden, path
+                )
+
+
+def branches(unit: Unit) -> list[Frame]:
+    return [frame for frame in unit.frames if frame.role in _BRANCHING_ROLES]
+
+
+def _only_mentions(frame: Frame) -> bool:
+    is_list_of_things = frame.topic in (Topic.CATALOGUE, Topic.INTERFACE) and frame.role in _BRANCHING_ROLES
+    return frame.role in _MENTIONING_ROLES or is_list_of_things
+
+
+def _without_label(tokens: Sequence[Token]) -> tuple[tuple[str, ...], Sequence[Token]]:
+    """Sets apart the "CSV" of "CSV: include the header"."""
+    colon = next((at for at, token in enumerate(tokens[:7]) if token.text == ":"), 0)
+    label, rest = tuple(tokens[:colon]), tokens[colon + 1 :]
+    if not label or not (opens_with_verb(rest) or stated_strength(rest)):
+        return (), tokens
+    return () if says_nothing(label) else (spelling(label),), rest
+
+
+def _pieces(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    """The sentence without the reason that it ends on, or its halves if a semicolon joins two orders."""
+    for at, token in enumerate(tokens):
+        if at > 1 and (token.word in _REASONS or token.text == ";"):
+            head, rest = tokens[: at - (tokens[at - 1].text == ",")], tokens[at + 1 :]
+            words = {each.word for each in rest}
+            if not words.isdisjoint(lexicon.CONDITIONS | {"only", "but", "otherwise", "or"}):
+                break
+            if token.text == "(" and (len(rest) < 5 or rest[-1].text != ")"):
+                break
+            yield head
+            if token.text == ";" and opens_with_verb(head):
+                yield rest
+            return
+    yield tokens
+
+
+def _reread(tokens: Sequence[Token]) -> Statement:
+    """Reads "Lines must not exceed 80 characters" or "Prefer tabs" as an order, whatever its first word is."""
+    clauses = clauses_of(tokens, ())
+    bare = [token for token in tokens if token.kind is not Kind.WORD or token.word not in _MOOD_WORDS]
+    if len(clauses) != 1 or clauses[0].guard or len(bare) < 2:
+        return Statement(Strength.NONE, False, ())
+    first, *rest = bare[bare[0].word in lexicon.ARTICLES :]
+    statement = read_statement([*_ALWAYS, first._replace(text=first.word), *rest])
+    words = {token.word for token in tokens}
+    negated = not words.isdisjoint(("not", "never"))
+    strength = min(statement.strength, clauses[0].strength or Strength.MUST)
+    return statement._replace(strength=strength, negated=negated, absolute=negated or "always" in words)
+
+
+def _points_elsewhere(terms: Terms) -> bool:
+    """Whether its object is something that a neighbouring sentence names."""
+    return not lexicon.PRONOUNS.isdisjoint(terms[:2]) or terms[-1] in ("instead", "again", "here", "otherwise")
