@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from functools import partial
 from textwrap import indent
 
@@ -6,9 +7,10 @@ import click
 from skillzip_git.cli.options import format_option, paths_argument
 from skillzip_git.cli.output import finish
 from skillzip_git.errors import InputError
+from skillzip_git.github.workflows import FOLDER, workflow_files
 from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import find_skills, select
-from skillzip_git.repo.files import decode, naming, read
+from skillzip_git.repo.files import decode, naming, read, with_lf
 from skillzip_git.repo.journal import Write, write_together
 from skillzip_git.repo.precommit import CONFIG, HOOK_ID, entry_text, installed_from, with_hook
 from skillzip_git.repo.saving import save
@@ -18,33 +20,55 @@ from skillzip_git.report.build import file_errors
 from skillzip_git.report.safe import name, plain
 from skillzip_git.report.summary import counted
 
+_ALLOW_PULL_REQUESTS = (
+    "For the scheduled repack, turn on “Allow GitHub Actions to create and approve pull requests” "
+    "in the repository's Actions settings."
+)
+
 
 @click.command("init")
 @paths_argument
 @click.option("--hook", is_flag=True, help=f"Add the hook to {CONFIG}.")
-@click.option("--repo", metavar="URL", help="Where pre-commit gets the hook. Default: where this copy came from.")
+@click.option("--workflows", is_flag=True, help=f"Write the pull request gate and the scheduled repack to {FOLDER}.")
+@click.option("--repo", metavar="URL", help="Where the hook and the action come from. Default: where this copy did.")
 @click.option("--rev", metavar="REV", help="The tag or commit of that repository.")
 @format_option()
-def command(paths: tuple[str, ...], hook: bool, repo: str | None, rev: str | None, format: str) -> None:
-    """Adopt skills: write their sidecars, and set up the hook."""
+def command(
+    paths: tuple[str, ...], hook: bool, workflows: bool, repo: str | None, rev: str | None, format: str
+) -> None:
+    """Adopt skills: write their sidecars, and set up the hook and the workflows."""
     workspace = Workspace.open(paths)
     if repo is None:
         repo, installed_rev = installed_from()
         rev = rev or installed_rev
     source = (repo, rev) if repo and rev else None
-    # First, so that a configuration that cannot take the hook stops everything.
+    # First, so that an unknown source, or a configuration that cannot take the hook, stops everything.
+    wanted = workflow_files(workspace.git, repo, rev) if workflows else {}
     written = _add_hook(workspace, source) if hook else []
+    added, kept = _add_workflows(workspace, wanted)
+    written += added
     selection = select(workspace, paths)
     skills = [*map(workspace.on_disk, find_skills(workspace, selection))]
     results, errors = run_each(partial(_adopt, workspace), skills, parallel=True)
     written = [workspace.shown(path) for group in (*results, written) for path in group]
     adopted = f"{counted(len(results), 'skill')} adopted." if skills else "No SKILL.md was found."
-    lines = "\n".join([*(f"Wrote {name(path)}" for path in written), adopted])
+    kept = [*map(workspace.shown, kept)]
+    left = [f"Left {name(path)} as it is. To get a new one, delete it first." for path in kept]
+    lines = "\n".join([*(f"Wrote {name(path)}" for path in written), *left, adopted])
     next_step = (
         "Turn the hook on with `pre-commit install`, and commit the files." if hook else _set_up(workspace, source)
     )
-    data = {"skills": [workspace.shown(skill.path) for skill in skills if skill.path not in errors], "written": written}
-    finish(format, [lines, next_step], data, file_errors(workspace, errors, selection.refused))
+    data = {
+        "skills": [workspace.shown(skill.path) for skill in skills if skill.path not in errors],
+        "written": written,
+        "kept": kept,
+    }
+    finish(
+        format,
+        [lines, next_step, _ALLOW_PULL_REQUESTS if added else ""],
+        data,
+        file_errors(workspace, errors, selection.refused),
+    )
 
 
 def _adopt(workspace: Workspace, stored: Stored) -> list[str]:
@@ -60,6 +84,14 @@ def _add_hook(workspace: Workspace, source: tuple[str, str] | None) -> list[str]
         after = with_hook(decode(before or b""), *source).encode()
         write_together(workspace.state, [Write(file, before, after)])
     return [CONFIG] if after != before else []
+
+
+def _add_workflows(workspace: Workspace, wanted: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """The paths that were written, and those that hold something else already."""
+    present = {path: read(workspace.root / path) for path in wanted}
+    added = [path for path in wanted if present[path] is None]
+    write_together(workspace.state, [Write(workspace.root / path, None, wanted[path].encode()) for path in added])
+    return added, [path for path in wanted if with_lf(present[path]) not in (None, wanted[path].encode())]
 
 
 def _set_up(workspace: Workspace, source: tuple[str, str] | None) -> str:

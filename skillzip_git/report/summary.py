@@ -102,10 +102,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def count_losses(report: Report) -> int:
+    """Those that block."""
+    return sum(change.is_loss for skill in report.skills for change in skill.blocking)
+
+
 def verdict_sentence(report: Report) -> str:
     shown = worth_showing(report)
     blocking = [change for each in shown for change in each.blocking]
-    lost = sum(change.is_loss for change in blocking)
+    lost = count_losses(report)
     accepted = sum(change.is_loss for each in shown for change in each.accepted)
     allowed = sum(len(each.allowed) for each in shown)
     deleted = sum(each.skill.status is Status.DELETED for each in shown)

@@ -1,0 +1,65 @@
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from skillzip_git.cli.options import paths_argument
+from skillzip_git.cli.output import is_blocked
+from skillzip_git.errors import InputError
+from skillzip_git.github.job import Job, annotate
+from skillzip_git.repo.git import Git
+from skillzip_git.repo.settings import Settings
+from skillzip_git.repo.workspace import Workspace
+
+
+@click.command("action")
+@paths_argument
+@click.option(
+    "--mode", type=click.Choice(["check", "repack"]), default="check", envvar="SKILLZIP_MODE", help="Default: check."
+)
+@click.option("--comment/--no-comment", default=True, envvar="SKILLZIP_COMMENT", help="Comment on the pull request.")
+@click.option("--fail/--no-fail", default=True, envvar="SKILLZIP_FAIL", help="Fail on a loss or an unreadable skill.")
+def command(paths: tuple[str, ...], mode: str, comment: bool, fail: bool) -> None:
+    """Run as a step of a GitHub workflow.
+
+    Reads GitHub's standard environment and GITHUB_TOKEN.
+    """
+    job = Job.from_environment()
+    try:
+        workspace = _checkout()
+        names = paths or _listed(os.environ.get("SKILLZIP_PATHS", ""), workspace.root)
+        if mode == "repack":
+            from skillzip_git.github.repack import run_repack
+
+            report = run_repack(job, workspace, names, lambda workspace: None)
+        else:
+            from skillzip_git.github.gate import run_gate
+
+            report = run_gate(job, workspace, names, comment, fail)
+    except InputError as error:
+        # An annotation shows on the run's page, where a plain message would need a look at the log.
+        annotate("error", str(error))
+        raise
+    if fail:
+        sys.exit(2 if report.errors else int(is_blocked(report)))
+
+
+def _checkout() -> Workspace:
+    """Without the working tree's settings, which a pull request may have changed."""
+    git = Git.find(Path.cwd())
+    if git is None:
+        raise InputError(f"{Path.cwd()} is not a git repository. Run actions/checkout before this step.")
+    return Workspace(git.root, git, Settings(), git.root)
+
+
+def _listed(text: str, root: Path) -> tuple[str, ...]:
+    """One path on each line. A line that names no file may hold several, as on a command line."""
+    paths: list[str] = []
+    for line in filter(None, map(str.strip, text.splitlines())):
+        try:
+            paths += [line] if os.path.lexists(root / line) else shlex.split(line)
+        except ValueError as error:
+            raise InputError(f"the `paths` input cannot be read ({error}). Put one path on each line.") from error
+    return tuple(paths)

@@ -1,0 +1,1 @@
+"""The GitHub Action: the gate with its comment, and the scheduled repack."""

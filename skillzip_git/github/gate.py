@@ -1,0 +1,134 @@
+"""The gate in CI. Both sides are read as git objects, so nothing of a pull request is checked out or run."""
+
+import posixpath
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields, replace
+from functools import partial
+
+from skillzip_git.errors import InputError
+from skillzip_git.github.api import Api, ApiError
+from skillzip_git.github.comment import Comment
+from skillzip_git.github.job import Job, annotate
+from skillzip_git.github.publish import publish
+from skillzip_git.github.remote import FULL_CLONE, Remote
+from skillzip_git.github.revisions import Revisions, revisions_of
+from skillzip_git.repo.batch import run_each
+from skillzip_git.repo.discovery import Selection
+from skillzip_git.repo.files import is_markdown
+from skillzip_git.repo.pairs import Pair, Span, compare, selected
+from skillzip_git.repo.settings import Settings
+from skillzip_git.repo.workspace import Workspace
+from skillzip_git.report.build import build_report
+from skillzip_git.report.markdown import render_markdown
+from skillzip_git.report.markup import prose
+from skillzip_git.report.results import Report
+from skillzip_git.zip.oneshot import compress
+from skillzip_git.zip.tokens import count_tokens
+
+
+def run_gate(job: Job, workspace: Workspace, paths: Sequence[str], comment: bool, failing: bool) -> Report:
+    remote = Remote(workspace.git, job)
+    revisions = revisions_of(job, remote)
+    settings, warnings = _settings(workspace, revisions)
+    workspace = replace(workspace, settings=settings)
+    selection = _selection(workspace, revisions, paths)
+    base = revisions.base or workspace.git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+    pairs = selected(compare(workspace, base, revisions.head, selection.files), selection)
+    report = build_report(workspace, pairs, base=revisions.base, tokens=True)
+    if revisions.base and any(skill.blocking for skill in report.skills):
+        try:
+            report = _traced(workspace, remote, Span(revisions.base, revisions.head), pairs, report)
+        except InputError as error:
+            annotate("warning", str(error))
+            warnings.append(f"The single commits could not be read, so only their sum was judged. {FULL_CLONE}")
+    report = _with_savings(workspace, pairs, report)
+    for warning in warnings:
+        annotate("warning", warning)
+    notes = [f"> [!WARNING]\n> {prose(warning)}" for warning in warnings]
+    # First, so that the report is safe whatever becomes of the comment.
+    publish(report, notes, failing)
+    if comment and job.is_pull_request:
+        _comment(job, paths, report, notes)
+    return report
+
+
+def _settings(workspace: Workspace, revisions: Revisions) -> tuple[Settings, list[str]]:
+    """The settings that rule, and what a reviewer should know about them."""
+    warnings, ruling = [], Settings()
+    try:
+        ruling = workspace.settings_at(revisions.authority)
+    except InputError as error:
+        # Stopping here would also stop the change that repairs them.
+        warnings.append(f"The base's settings cannot be read, so the defaults were used. {error}")
+    before = Settings()
+    with suppress(InputError):
+        before = workspace.settings_at(revisions.base) if revisions.base else ruling
+    try:
+        after = workspace.settings_at(revisions.head)
+    except InputError as error:
+        return ruling, warnings or [f"This change breaks the settings; those of the base were used. {error}"]
+    keys = [f"`{each.name}`" for each in fields(Settings) if getattr(before, each.name) != getattr(after, each.name)]
+    if keys:
+        warnings.append(f"This change edits the settings ({', '.join(keys)}). It was checked with those of the base.")
+    return ruling, warnings
+
+
+def _selection(workspace: Workspace, revisions: Revisions, names: Sequence[str]) -> Selection:
+    """Unlike on a command line, a path need not be checked out: the change may add or delete it."""
+    paths = set()
+    for name in names:
+        # Both, so that turning a folder into a link does not take it from the gate.
+        spellings = {posixpath.normpath(name), workspace.path_of(workspace.root / name)}
+        inside = {path for path in spellings if path.partition("/")[0] not in ("", "..")}
+        commits = filter(None, revisions)
+        if not inside or not any(workspace.git.run("ls-tree", commit, "--", *inside) for commit in commits):
+            raise InputError(f"{name!r} is in neither the base nor the change. Correct the `paths` input.")
+        paths |= inside
+    return Selection(frozenset(filter(is_markdown, paths)), frozenset(paths)) if paths else Selection()
+
+
+def _traced(workspace: Workspace, remote: Remote, span: Span, pairs: Sequence[Pair], report: Report) -> Report:
+    """The report with each suspected loss followed through the commits, which may each have passed the hook."""
+    remote.connect(*span)
+    # After a forced push the commits do not lead from the base, so they cannot vouch for the difference.
+    if workspace.git.merge_base(*span) != span.base:
+        return report
+    suspects = {skill.path for skill in report.skills if skill.blocking}
+    traced = [replace(pair, span=span) if pair.path in suspects else pair for pair in pairs]
+    return build_report(workspace, traced, base=report.base, tokens=True)
+
+
+def _with_savings(workspace: Workspace, pairs: Sequence[Pair], report: Report) -> Report:
+    editable = [pair for pair in pairs if pair.new.exists and not workspace.settings.is_generated(pair.path)]
+    # A skill that fails here has its error in the report already.
+    results, _ = run_each(partial(_saving, workspace.settings), editable, parallel=True)
+    savings = dict(results)
+    skills = tuple(replace(skill, tokens_to_save=savings.get(skill.path, 0)) for skill in report.skills)
+    return replace(report, skills=skills)
+
+
+def _saving(settings: Settings, pair: Pair) -> tuple[str, int]:
+    version = pair.new.version()
+    rewrite = compress(version, settings.costs)
+    return pair.path, count_tokens(version.text) - count_tokens(rewrite.version.text) if rewrite.steps else 0
+
+
+def _comment(job: Job, paths: Sequence[str], report: Report, notes: Sequence[str]) -> None:
+    number = job.get("number") or job.require("pull_request.number")
+    try:
+        comment = Comment(Api(job), number, paths)
+        comment.post(render_markdown(report, comment.room, notes), only_to_correct=not (report.skills or report.errors))
+    except ApiError as error:
+        message = f"No comment was posted; the report is in the job's summary. {error}"
+        if not error.forbidden:
+            annotate("warning", message)
+        elif job.event == "pull_request" and _has_read_only_token(job):
+            annotate("notice", f"{message} Pull requests from forks and Dependabot get a read-only token.")
+        else:
+            annotate("warning", f"{message} Give the job `pull-requests: write`, or set `comment: false`.")
+
+
+def _has_read_only_token(job: Job) -> bool:
+    is_fork = job.get("pull_request.head.repo.full_name") != job.repository
+    return is_fork or job.get("sender.login") == "dependabot[bot]"
