@@ -1,5 +1,5 @@
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,13 +7,15 @@ import click
 
 from skillzip_git.cli.options import format_option
 from skillzip_git.cli.output import finish, git_add, is_blocked, with_paths
+from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.repo.accrual import due_on_commit
 from skillzip_git.repo.discovery import Selection, find_skills, select
 from skillzip_git.repo.git import INDEX
 from skillzip_git.repo.pairs import Pair, across, uncommitted, with_unchanged, working_changes
 from skillzip_git.repo.rewrites import Outcome, State, zip_staged
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import build_report, file_errors
-from skillzip_git.report.results import Report, Status
+from skillzip_git.report.results import Report, SkillReport, Status
 from skillzip_git.report.safe import name
 
 _SAID = {
@@ -39,6 +41,7 @@ def command(files: tuple[str, ...], format: str) -> None:
         # Git runs hooks at the root, but the printed commands must work where `git commit` was typed.
         workspace = replace(workspace, here=workspace.root / os.environ["GIT_PREFIX"])
     outcomes: list[Outcome] = []
+    staged: list[Pair] = []
     if since := os.environ.get("PRE_COMMIT_FROM_REF"):
         head = git.commit(os.environ.get("PRE_COMMIT_TO_REF") or "HEAD")
         pairs = across(workspace, git.fork_point(since, head), head, selection.files)
@@ -50,8 +53,10 @@ def command(files: tuple[str, ...], format: str) -> None:
             outcomes, errors = zip_staged(workspace, staged)
             report = replace(report, errors=file_errors(workspace, errors))
     failed = is_blocked(report) or any(outcome.to_stage for outcome in outcomes)
-    data = _data(workspace, report, outcomes) if format == "json" else {}
-    finish(format, _paragraphs(workspace, report, outcomes), data, report.errors, failed)
+    # A commit that is stopped has enough to read.
+    due = {} if failed or report.errors else due_on_commit(workspace, staged)
+    data = _data(workspace, report, outcomes, due) if format == "json" else {}
+    finish(format, [*_paragraphs(workspace, report, outcomes), _reminder(workspace, due)], data, report.errors, failed)
 
 
 def _run_by_hand(workspace: Workspace, files: Collection[str], staged: Sequence[Pair]) -> list[Pair]:
@@ -64,7 +69,7 @@ def _run_by_hand(workspace: Workspace, files: Collection[str], staged: Sequence[
 
 
 def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome]) -> Iterator[str]:
-    if not (outcomes or is_blocked(report) or any(skill.status is Status.DELETED for skill in report.skills)):
+    if not outcomes and not any(map(_has_news, report.skills)):
         return
     from skillzip_git.report.text import render_losses, render_steps
 
@@ -78,7 +83,21 @@ def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome
         yield f"To take the rewrite, stage it and commit again:\n  {add}\nTo keep the repetition:\n  {keep}"
 
 
-def _data(workspace: Workspace, report: Report, outcomes: Sequence[Outcome]) -> dict[str, object]:
+def _has_news(skill: SkillReport) -> bool:
+    warns = any(change.kind in (ChangeKind.CONFLICT, ChangeKind.BUDGET) for change in skill.verdict.changes)
+    return warns or bool(skill.blocking) or skill.status is Status.DELETED
+
+
+def _reminder(workspace: Workspace, due: Mapping[str, Sequence[str]]) -> str:
+    if not due:
+        return ""
+    lines = [f"{name(workspace.shown(path))}: a repack is due, for {' and '.join(why)}." for path, why in due.items()]
+    return "\n".join([*lines, f"When it suits you, run:\n  {with_paths(workspace, ['skillzip-git', 'repack'], due)}"])
+
+
+def _data(
+    workspace: Workspace, report: Report, outcomes: Sequence[Outcome], due: Mapping[str, Sequence[str]]
+) -> dict[str, object]:
     from skillzip_git.report.json import report_data, steps_data
 
     rewrites = [
@@ -90,4 +109,5 @@ def _data(workspace: Workspace, report: Report, outcomes: Sequence[Outcome]) -> 
         }
         for outcome in outcomes
     ]
-    return report_data(report) | {"rewrites": rewrites}
+    repacks = [{"path": workspace.shown(path), "due": why} for path, why in due.items()]
+    return report_data(report) | {"rewrites": rewrites, "repacks_due": repacks}

@@ -9,13 +9,14 @@ from skillzip_git.cli.output import finish_report, with_paths
 from skillzip_git.cli.shrinking import finish_shrunk, shrunk
 from skillzip_git.cli.single import one_skill
 from skillzip_git.contract.changes import Verdict
-from skillzip_git.contract.checkpoint import against_checkpoint
+from skillzip_git.contract.checkpoint import against_checkpoint, checkpoint
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.memory import Version
 from skillzip_git.repo.accrual import accrued, keep_tallies, thresholds_of
 from skillzip_git.repo.discovery import Selection
 from skillzip_git.repo.files import decode, naming, read_text
 from skillzip_git.repo.judging import judge_pair
+from skillzip_git.repo.linking import working_copy
 from skillzip_git.repo.pairs import working_changes
 from skillzip_git.repo.repacking import Repacked
 from skillzip_git.repo.saving import save
@@ -39,7 +40,7 @@ def command(skill: str, patch: str | None, format: Format) -> None:
     Without --patch, the edit is the file's difference from HEAD or, outside git, from its sidecar.
     """
     workspace = Workspace.open([skill])
-    stored = workspace.on_disk(one_skill(workspace, skill))
+    stored = working_copy(workspace, workspace.on_disk(one_skill(workspace, skill)))
     path = workspace.shown(stored.path)
     edit = None if patch is None else _read_patch(patch)
     with naming(path):
@@ -47,7 +48,8 @@ def command(skill: str, patch: str | None, format: Format) -> None:
         if edit is None:
             old, verdict, advice = _against_baseline(workspace, stored, present)
         else:
-            old, new = present, replace(present, text=apply_patch(present.text, edit))
+            patched = replace(stored, skill=apply_patch(present.text, edit).encode())
+            old, new = present, working_copy(workspace, patched).version()
             verdict = judge(old, new)
             advice = "Nothing was written. Take these changes out of the patch, or make them in the file itself."
         if blocking := tuple(verdict.blocking(workspace.settings.block)):
@@ -62,12 +64,21 @@ def _take(workspace: Workspace, stored: Stored, old: Version, new: Version) -> R
         written = save(workspace, stored, new, refresh=True, adopt=True)
         return Repacked(stored.path, stored.text(), new.text, written=tuple(written))
     accrual = accrued(workspace, stored.path, size_of(old.text or new.text))
+    if new.text != old.text and not _was_taken(stored, new):
+        accrual = accrual.patched()
     taken = take_edit(old, new, accrual, thresholds_of(settings), settings.costs)
     written = save(workspace, stored, taken.version, refresh=True, adopt=True)
-    # Running again on an edit that was taken already is not another patch.
-    if written or taken.steps or taken.due:
-        keep_tallies(workspace, {stored.path: taken.accrual})
+    keep_tallies(workspace, {stored.path: taken.accrual})
     return Repacked(stored.path, stored.text(), taken.version.text, taken.steps, taken.due, tuple(written))
+
+
+def _was_taken(stored: Stored, new: Version) -> bool:
+    """Until it is committed, an edit that an earlier run took still differs from HEAD."""
+    sidecar = stored.parsed_sidecar()
+    if sidecar is None or new.text != stored.text():
+        return False
+    entries = checkpoint_entries(sidecar.checkpoint)
+    return all(entries.get(field) == list(group) for field, group in checkpoint(new.text).items())
 
 
 def _read_patch(name: str) -> str:
@@ -83,7 +94,7 @@ def _against_baseline(workspace: Workspace, stored: Stored, new: Version) -> tup
         pairs = working_changes(workspace, Selection(frozenset({stored.path}), frozenset()))
         pair = next((pair for pair in pairs if pair.path == stored.path), None)
         if pair and pair.old.exists:
-            return pair.old.baseline(), judge_pair(workspace, pair, new), None
+            return pair.old.baseline(), judge_pair(workspace, pair, pair.new.version()), None
         if pair is None and workspace.stored("HEAD", stored.path).exists:
             return new, Verdict(), None
     sidecar = stored.parsed_sidecar()

@@ -85,16 +85,17 @@ def _since_repack(history: Sequence[Revision], size: int, tally: _Tally | None) 
         return tally.accrual
     patches = 0
     for revision in history:
+        if tally and tally.blob == revision.after:
+            return tally.accrual.patched(patches)
         starts_afresh = revision.renews_checkpoint or revision.before == ""
-        # The commit that follows a tally holds what `update` or `repack` wrote, which the tally has counted.
-        if tally and tally.blob == (revision.before if starts_afresh else revision.after):
-            return Accrual(tally.accrual.repacked_size, tally.accrual.patches + patches)
+        if not starts_afresh:
+            size -= revision.growth
+            patches += revision.after is not None
+        # A checkpoint that directly follows the tally was written by the run that made the tally.
+        if tally and tally.blob == revision.before:
+            return tally.accrual.patched(patches)
         if starts_afresh:
             break
-        size -= revision.growth
-        patches += revision.after is not None
-        if tally and tally.blob == revision.before:
-            return Accrual(tally.accrual.repacked_size, tally.accrual.patches + patches)
     return Accrual(size, patches)
 
 

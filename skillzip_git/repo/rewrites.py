@@ -60,7 +60,7 @@ def _zip(workspace: Workspace, notes: dict[str, Note], pair: Pair) -> Outcome | 
     # What a merge brings in, or a repair makes readable, is not new writing.
     if pair.merge or pair.old.content[0] == pair.new.content[0] or (pair.old.size and not old.text):
         return None
-    rewrite = zip_on_write(old, new)
+    rewrite = zip_on_write(old, new, workspace.settings.costs)
     if not rewrite.steps:
         return None
     if not workspace.settings.rewrite or workspace.settings.is_generated(path):
@@ -70,7 +70,7 @@ def _zip(workspace: Workspace, notes: dict[str, Note], pair: Pair) -> Outcome | 
         return Outcome(path, State.PARTLY_STAGED, rewrite.steps)
     if working.text() != new.text:
         # Git converted the line ends, and the file must keep its own.
-        rewrite = zip_on_write(old, Version(working.text(), new.memory))
+        rewrite = zip_on_write(old, replace(new, text=working.text()), workspace.settings.costs)
     had, has = records_of(new.memory), records_of(rewrite.version.memory)
     baseline = fingerprint(workspace.stored("HEAD", path))
     note = Note(path, baseline, working.text(), rewrite.version.text, has - had, had - has, working.sidecar is not None)

@@ -1,7 +1,7 @@
 """A global pass, if one is due."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from skillzip_git.contract.memory import Version
 from skillzip_git.zip.cost import Costs
@@ -31,10 +31,11 @@ def take_edit(
     costs: Costs,
     compressor: Compressor | None = None,
 ) -> Taken:
-    """One round of an evolver: Zip-on-Write on an edit that has passed the gate, and then any repack that is due."""
+    """One round of an evolver: Zip-on-Write on an edit that has passed the gate, and then any repack that is due.
+
+    `accrual` counts this edit already.
+    """
     local = zip_on_write(old, new, costs, refine=True)
-    if old.text != new.text:
-        accrual = replace(accrual, patches=accrual.patches + 1)
     due, repacked = repack_if_due(local.version, accrual, thresholds, costs, compressor)
     if due:
         accrual = Accrual(size_of(repacked.version.text))

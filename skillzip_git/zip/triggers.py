@@ -21,6 +21,9 @@ class Accrual:
     repacked_size: int
     patches: int = 0
 
+    def patched(self, times: int = 1) -> "Accrual":
+        return Accrual(self.repacked_size, self.patches + times)
+
 
 def size_of(text: str) -> int:
     """Bytes stand in for tokens, so that the hook needs no tokenizer. Every checkout gets the same figure."""
