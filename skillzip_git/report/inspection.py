@@ -30,17 +30,14 @@ def inspection_text(path: str, inspection: Inspection) -> list[str]:
     units = inspection.units
     sections = {title: _units([unit for unit in units if unit.part is part]) for part, title in _TITLES.items()}
     sections["Shared procedures"] = (
-        f"{_label(each.id, each.excerpt.line)} {_quote(each.excerpt.text)} ({counted(each.calls, 'call')})"
-        for each in inspection.procedures
+        f"line {each.line}: {_quote(each.title)}, called from {_lines(each.calls)}" for each in inspection.procedures
     )
     sections["Absorbed, under a rule that has changed since"] = map(_absorbed, inspection.adrift)
     sections["Judged by a model, not proved"] = (line for each in inspection.judged for line in _judged(each))
     sections["Approvals"] = (
         f"[{one_line(each.loss)}] {one_line(each.kind)}: {one_line(each.reason)}" for each in inspection.approvals
     )
-    sections["Suggestions (not proved, so never applied)"] = (
-        f"{_lines(each.lines)}: {one_line(each.message)}" for each in inspection.suggestions
-    )
+    sections["Suggestions (not proved, so never applied)"] = (one_line(each.message) for each in inspection.suggestions)
     paragraphs = [f"{name(path)}: {counted(inspection.tokens, 'token')}, {_reuse_sentence(inspection)}"]
     paragraphs += [_section(title, lines) for title, lines in sections.items()]
     if inspection.savings:
@@ -55,10 +52,7 @@ def inspection_data(path: str, inspection: Inspection) -> Data:
         "tokens": inspection.tokens,
         "reuse": _reuse(inspection),
         "contract": {part: [_unit_data(unit) for unit in inspection.units if unit.part is part] for part in Part},
-        "shared_procedures": [
-            {"id": each.id, "line": each.excerpt.line, "text": each.excerpt.text, "calls": each.calls}
-            for each in inspection.procedures
-        ],
+        "shared_procedures": [*map(asdict, inspection.procedures)],
         "absorbed_adrift": [*map(asdict, inspection.adrift)],
         "judged": [*map(asdict, inspection.judged)],
         "approvals": [*map(asdict, inspection.approvals)],
@@ -80,7 +74,7 @@ def _reuse(inspection: Inspection) -> dict[str, int]:
         "repeats": len(units) - len({unit.id for unit in units}),
         "absorbed": len(absorbed),
         "absorbed_tokens": sum(count_tokens(record.text) for record in absorbed),
-        "procedure_calls": sum(procedure.calls for procedure in inspection.procedures),
+        "procedure_calls": sum(len(procedure.calls) for procedure in inspection.procedures),
         "locked": sum(bool(unit.locked_by) for unit in units),
     }
 
@@ -114,7 +108,7 @@ def _unit(unit: Listed) -> str:
     if unit.stated > 1:
         notes.append(f"stated {unit.stated} times")
     number = "" if unit.number is None else f"{unit.number}. "
-    line = f"{_label(unit.id, unit.excerpt.line)} {number}{_quote(unit.excerpt.text)}"
+    line = f"[{unit.id}] line {unit.excerpt.line}: {number}{_quote(unit.excerpt.text)}"
     return f"{line}  ({noted})" if (noted := ", ".join(filter(None, notes))) else line
 
 
@@ -175,10 +169,6 @@ def _candidates_data(steps: Sequence[Step]) -> list[Data]:
 def _section(title: str, lines: Iterable[str]) -> str:
     body = [f"  {line}" for line in lines]
     return "\n".join([title, *body]) if body else ""
-
-
-def _label(identity: str, line: int) -> str:
-    return f"[{identity}] line {line}:"
 
 
 def _lines(lines: Sequence[int]) -> str:

@@ -1,19 +1,20 @@
 """A skill's contract joined with its memory, in the order of the paper's template."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from skillzip_git.contract.changes import Excerpt, Finding, UnitType
-from skillzip_git.contract.checkpoint import Entry, checkpoint
+from skillzip_git.contract.checkpoint import checkpoint
 from skillzip_git.contract.extract import Contract, contract_of
-from skillzip_git.contract.frames import Role
+from skillzip_git.contract.frames import Frame, Role
 from skillzip_git.contract.memory import Absorbed, Approval, Judged, Version
+from skillzip_git.contract.templates import called_procedure, procedure_steps
 from skillzip_git.contract.units import Unit
 from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.oneshot import compress
 from skillzip_git.zip.result import Rewrite
+from skillzip_git.zip.suggestions import suggestions
 from skillzip_git.zip.tokens import count_tokens
 
 
@@ -56,9 +57,12 @@ class Listed:
 
 @dataclass(frozen=True)
 class Procedure:
-    id: str
-    excerpt: Excerpt
-    calls: int
+    title: str
+    line: int
+    # The ids of its units.
+    steps: tuple[str, ...]
+    # The lines that call it.
+    calls: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -102,11 +106,11 @@ def inspect(version: Version, costs: Costs, savings: bool) -> Inspection:
     return Inspection(
         tokens=count_tokens(version.text),
         units=units,
-        procedures=_procedures(contract, fields["shared_procedures"]),
+        procedures=_procedures(contract),
         adrift=tuple(record for records in covered.values() for record in records),
         judged=tuple(sorted(version.memory.judged, key=repr)),
         approvals=tuple(sorted(version.memory.approvals, key=lambda each: (each.loss, each.serial, each.reason))),
-        suggestions=(),
+        suggestions=tuple(suggestions(version)),
         savings=compress(version, costs) if savings else None,
     )
 
@@ -118,11 +122,17 @@ def _number(contract: Contract, unit: Unit) -> int | None:
     return item.number
 
 
-def _procedures(contract: Contract, entries: Sequence[Entry]) -> tuple[Procedure, ...]:
-    document = contract.document
-    blocks = {document.block_id(block): block for block in document.blocks} if entries else {}
+def _procedures(contract: Contract) -> tuple[Procedure, ...]:
+    calls: dict[Frame, list[int]] = defaultdict(list)
+    for unit in contract.units:
+        if frame := called_procedure(contract, unit):
+            calls[frame].append(contract.document.line_at(unit.start))
     return tuple(
-        Procedure(entry.id, contract.excerpt_at(block.start, block.end, document.scope_of(block)), entry.uses)
-        for entry in entries
-        if (block := blocks.get(entry.block))
+        Procedure(
+            frame.scope.title,
+            contract.document.line_at(contract.document.extent(frame.scope)[0]),
+            tuple(unit.key for unit in procedure_steps(contract, frame)),
+            tuple(lines),
+        )
+        for frame, lines in calls.items()
     )

@@ -116,3 +116,27 @@ def test_inspect_joins_the_text_and_the_sidecar(locked):
     assert "\x1b" not in said
     assert locked.data("inspect", SKILL)["tokens"] == savings["tokens_after"]
     assert locked.files() == before
+
+
+def test_inspect_shows_procedures_suggestions_and_what_does_not_pay(folder):
+    steps = [
+        "Compare the image digest with the signed release manifest.",
+        "Drain every open connection from the previous generation of servers.",
+        "Watch the error rate and the latency on the dashboard for ten minutes.",
+    ]
+    listed = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 2))
+    sections = "".join(f"\n## {place}\n\n1. Log in to {place}.\n{listed}" for place in ("Europe", "Asia", "Africa"))
+    folder.write(TEXT + "- Always record the final image digest in the change ticket.\n" + sections)
+    folder.write("definition_cost = 1000\n", ".skillzip.toml")
+    rejected = folder.data("inspect", SKILL, "--savings")["savings"]["rejected"]
+    assert any(each["overhead"] > 1000 > each["saved"] > 0 and each["refusal"] for each in rejected)
+    assert "Rejected candidates" in folder.run("inspect", SKILL, "--savings")
+    folder.write("", ".skillzip.toml")
+    folder.run("compress")
+    data = folder.data("inspect", SKILL)
+    [procedure] = data["shared_procedures"]
+    assert (len(procedure["steps"]), len(procedure["calls"])) == (3, 3)
+    assert [10, 13] in [each["lines"] for each in data["suggestions"]]
+    said = folder.run("inspect", SKILL)
+    assert "called from lines" in said
+    assert "Line 13 may repeat line 10" in said
