@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import partial
 
 import click
@@ -6,10 +6,10 @@ import click
 from skillzip_git.cli.options import base_option, format_option, only_option, paths_argument
 from skillzip_git.cli.output import finish, git_add, listing
 from skillzip_git.repo.batch import run_each
-from skillzip_git.repo.discovery import select
+from skillzip_git.repo.discovery import find_skills, select
 from skillzip_git.repo.files import sidecar_of
 from skillzip_git.repo.git import INDEX, WORKTREE
-from skillzip_git.repo.losses import find_losses, put_back
+from skillzip_git.repo.losses import find_losses, judged_ids, put_back, undo_judged
 from skillzip_git.repo.notes import current_notes
 from skillzip_git.repo.rewrites import decline, is_pending
 from skillzip_git.repo.workspace import Workspace
@@ -26,10 +26,13 @@ _EDITED_SINCE = "left as it is, because it was edited after the hook's rewrite. 
 @base_option
 @format_option()
 def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, format: str) -> None:
-    """Put lost text back, or undo the hook's rewrite."""
+    """Put lost text back, or undo the hook's rewrite or a judged edit."""
     workspace = Workspace.open(paths)
     selection = select(workspace, paths)
-    losses, errors = find_losses(workspace, selection, base, only)
+    stored = [*map(workspace.on_disk, find_skills(workspace, selection))] if only else []
+    judged = {each.path: ids for each in stored if (ids := judged_ids(each) & set(only))}
+    loss_ids = set(only).difference(*judged.values())
+    losses, errors = find_losses(workspace, selection, base, loss_ids) if loss_ids or not only else ([], {})
     # A skill with losses was blocked, so those are what the user is asking about.
     settled = {each.path for each in losses} | errors.keys()
     notes = {} if only or base else current_notes(workspace)
@@ -40,27 +43,34 @@ def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, for
         lambda working: (working.path, decline(workspace, notes[working.path])), [*map(workspace.on_disk, pending)]
     )
     done, failures = run_each(partial(put_back, workspace), losses)
+    reverted, refusals = run_each(partial(undo_judged, workspace, only), [*map(workspace.on_disk, judged)])
     undone = [path for path, was_undone in declined if was_undone]
-    to_stage = _unstaged(workspace, [*undone, *(path for path, *_ in done)])
+    linked = [path for each in losses for side in each.sides for path in side.pair.linked_paths]
+    to_stage = _unstaged(workspace, dict.fromkeys([*undone, *reverted, *(path for path, *_ in done), *sorted(linked)]))
     lines, restored = listing(workspace, "restored", ((path, back) for path, back, _ in done))
     lost_lines, lost = listing(workspace, "still lost", ((path, left) for path, _, left in done))
     paragraphs = [
         lines,
+        "\n".join(
+            f"{name(workspace.shown(path))}: undid the judged edit [{id}]"
+            for path in reverted
+            for id in sorted(judged[path])
+        ),
         lost_lines and f"{lost_lines}\nThese could not be put back. Edit the file yourself, or accept them.",
         "\n".join(f"{name(workspace.shown(path))}: {_UNDONE if was else _EDITED_SINCE}" for path, was in declined),
         f"Look over the working tree, then stage it:\n  {git_add(workspace, to_stage)}" if to_stage else "",
     ]
-    problems = file_errors(workspace, errors | undo_errors | failures, selection.refused)
+    problems = file_errors(workspace, errors | undo_errors | failures | refusals, selection.refused)
     data = {
         "restored": restored,
         "still_lost": lost,
-        "undone": [*map(workspace.shown, undone)],
+        "undone": [*map(workspace.shown, [*undone, *reverted])],
         "to_stage": [*map(workspace.shown, to_stage)],
     }
     finish(format, paragraphs if any(paragraphs) or problems else ["Nothing to restore."], data, problems, bool(lost))
 
 
-def _unstaged(workspace: Workspace, skills: Sequence[str]) -> list[str]:
+def _unstaged(workspace: Workspace, skills: Collection[str]) -> list[str]:
     loaded = workspace.load([(at, path) for path in skills for at in (INDEX, WORKTREE)])
     return [
         file

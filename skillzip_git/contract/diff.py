@@ -1,13 +1,13 @@
 """The contract diff: everything that happened between two versions, as changes with ids."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
 from skillzip_git.contract.align import Alignment, Match
-from skillzip_git.contract.changes import Change, ChangeKind, UnitType
+from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, UnitType
 from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.structure import structural_losses
 from skillzip_git.contract.units import Form, Unit
@@ -22,9 +22,11 @@ def alignment_of(old: str, new: str) -> Alignment:
     return Alignment(contract_of(old), contract_of(new))
 
 
-def changes_of(alignment: Alignment, matches: Sequence[Match]) -> list[Change]:
+def changes_of(alignment: Alignment, matches: Sequence[Match], models: Mapping[Unit, str] = {}) -> list[Change]:
+    """`models` names, for an old unit, the model on whose word it passes."""
     structural = list(structural_losses(alignment))
-    return [*(_change(alignment, run) for run in _runs(matches)), *structural, *_additions(alignment)]
+    edits = [_change(alignment, run, models) for run in _runs(matches)]
+    return [*edits, *structural, *_additions(alignment)]
 
 
 def with_ids(changes: Sequence[Change]) -> list[Change]:
@@ -34,10 +36,20 @@ def with_ids(changes: Sequence[Change]) -> list[Change]:
     for change in changes:
         if change.old:
             name = digest(change.kind, *change.old.keys, "", *(change.new.keys if change.new else ()))
+            name = digest(name, change.old.file) if change.old.file else name
             change = replace(change, id=digest(name, str(seen[name]), length=7))
             seen[name] += 1
         named.append(change)
     return named
+
+
+def in_files(change: Change, old: str, new: str) -> Change:
+    """The change, with the linked files that its two sides stand in."""
+    if not old and not new:
+        return change
+    return replace(
+        change, old=change.old and replace(change.old, file=old), new=change.new and replace(change.new, file=new)
+    )
 
 
 def _runs(matches: Sequence[Match]) -> Iterator[list[Match]]:
@@ -69,7 +81,7 @@ def _continues(previous: Match, match: Match) -> bool:
     )
 
 
-def _change(alignment: Alignment, run: Sequence[Match]) -> Change:
+def _change(alignment: Alignment, run: Sequence[Match], models: Mapping[Unit, str]) -> Change:
     first = next((match for match in run if match.old.type is not UnitType.EVIDENCE), run[0])
     successors = list(
         dict.fromkeys(
@@ -80,9 +92,9 @@ def _change(alignment: Alignment, run: Sequence[Match]) -> Change:
         )
     )
     new = alignment.new.excerpt(successors) if successors else None
-    return Change(
-        first.drift.kind, first.old.type, alignment.old.excerpt([match.old for match in run]), new, first.drift.detail
-    )
+    old = alignment.old.excerpt([match.old for match in run])
+    model = "" if first.proved or first.drift.kind in LOSS_KINDS else models.get(first.old, "")
+    return Change(first.drift.kind, first.old.type, old, new, first.drift.detail, judged_by=model)
 
 
 def _additions(alignment: Alignment) -> Iterator[Change]:

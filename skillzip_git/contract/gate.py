@@ -1,13 +1,16 @@
 """The gate: which changes between two versions are losses, and which of those are approved."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from skillzip_git.contract.align import Alignment
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Verdict
-from skillzip_git.contract.diff import alignment_of, changes_of, with_ids
+from skillzip_git.contract.conflicts import introduced_conflicts
+from skillzip_git.contract.diff import alignment_of, changes_of, in_files, with_ids
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.judged import judged_by, unseen_judgements, with_judgements
 from skillzip_git.contract.memory import Approval, Memory, Version
 from skillzip_git.contract.remembered import pruned, remembered_losses, with_locks
 
@@ -17,9 +20,7 @@ STRICT_KINDS = LOSS_KINDS | {ChangeKind.EDITED, ChangeKind.NARROWED, ChangeKind.
 def judge(old: Version, new: Version) -> Verdict:
     if old == new:
         return Verdict()
-    alignment = alignment_of(old.text, new.text)
-    matches = with_locks(alignment.matches, old.memory, new.memory)
-    changes = with_ids([*changes_of(alignment, matches), *remembered_losses(alignment, old.memory, new.memory)])
+    changes = with_ids(list(_changes(old, new)))
     # An approval counts only against a base that lacks it.
     claims = tuple(
         sorted(new.memory.approvals - old.memory.approvals, key=lambda claim: (claim.loss, claim.serial, claim.reason))
@@ -31,6 +32,32 @@ def judge(old: Version, new: Version) -> Verdict:
         ),
         claims,
     )
+
+
+def _changes(old: Version, new: Version) -> Iterator[Change]:
+    alignment = alignment_of(old.text, new.text)
+    linked: dict[str, Alignment] = {}
+    between: list[Change] = []
+    if _may_involve_links(old, new, alignment):
+        from skillzip_git.contract.linked import across_files
+
+        linked, between = across_files(old, new, alignment)
+        alignment = linked.pop("")
+    memories = old.memory, new.memory
+    matches = with_locks(with_judgements(alignment, alignment.matches, *memories), *memories)
+    yield from changes_of(alignment, matches, judged_by(alignment, *memories))
+    yield from unseen_judgements(alignment, *memories)
+    yield from remembered_losses(alignment, *memories)
+    yield from introduced_conflicts(alignment)
+    yield from between
+    for file, each in linked.items():
+        for change in (*changes_of(each, each.matches), *introduced_conflicts(each)):
+            yield in_files(change, file, file)
+
+
+def _may_involve_links(old: Version, new: Version, alignment: Alignment) -> bool:
+    """Not so for the commonest commit, which only adds to the skill itself."""
+    return old.linked != new.linked or bool(old.linked and alignment.changed_blocks)
 
 
 def judge_merge(base: Version, ours: Version, theirs: Version, new: Version) -> Verdict:

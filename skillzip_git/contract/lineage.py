@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Verdict
 from skillzip_git.contract.gate import judge, judge_merge
 from skillzip_git.contract.memory import Approval, Version
+from skillzip_git.contract.mentions import is_own
 
 
 @dataclass(frozen=True)
@@ -47,15 +48,22 @@ def judge_range(
                 by_key.setdefault(key, []).append(change)
         for trace in traces.values():
             for change in [change for key in trace.keys for change in by_key.get(key, ())]:
-                trace.keys.update(change.new.keys if change.new else ())
+                # What moved in one piece stays many units, each with a fate of its own.
+                if change.old and change.new:
+                    trace.keys |= set(change.new.keys) - set(change.old.keys)
                 trace.approval = change.approval or trace.approval
                 trace.blocked |= change.id in step_blocked
                 trace.kinds.add(change.kind)
-    reaches_head = bool(passed) and commit.version.text.replace("\r", "") == head.text.replace("\r", "")
+    reaches_head = bool(passed) and _texts(commit.version) == _texts(head)
     all_passed = reaches_head and all(passed)
     return replace(
         verdict, changes=tuple(_resolved(change, traces.get(change.id), all_passed) for change in verdict.changes)
     )
+
+
+def _texts(version: Version) -> dict[str, str]:
+    files = (("", version.text), *version.linked)
+    return {file: text.replace("\r", "") for file, text in files if text and is_own(file)}
 
 
 def _judge_commit(commit: Commit) -> Verdict:

@@ -1,16 +1,13 @@
 """Putting lost text back, and leaving the author's other edits alone."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from skillzip_git.contract.align import Alignment
 from skillzip_git.contract.changes import Change, ChangeKind, Excerpt
 from skillzip_git.contract.diff import alignment_of
 from skillzip_git.contract.extract import Contract, contract_of
 from skillzip_git.contract.front_matter import front_matter_of
-from skillzip_git.contract.gate import judge
-from skillzip_git.contract.memory import Version
 from skillzip_git.contract.references import References, step_number
 from skillzip_git.contract.reinsertion import at_the_end, reinsertions
 from skillzip_git.contract.units import Unit
@@ -23,48 +20,39 @@ from skillzip_git.document.removal import removal_edits, renumbering
 _ROUNDS = 5
 
 
-def restore(old: Version, new: Version, changes: Iterable[Change]) -> Version:
-    changes = list(changes)
-    if any(change.kind is ChangeKind.FORGOTTEN for change in changes):
-        memory = new.memory
-        new = replace(
-            new,
-            memory=replace(
-                memory, locks=memory.locks | old.memory.locks, absorbed=memory.absorbed | old.memory.absorbed
-            ),
-        )
-    spared = {change.id for change in judge(old, new).changes} - {change.id for change in changes}
-    result, left = _in_their_places(old, new, changes, spared)
+def restore_text(old: str, new: str, changes: Sequence[Change], losses: Callable[[str], list[Change]]) -> str:
+    """One file's text with the changes undone. `losses` tells what a text would still lack."""
+    result, left = _in_their_places(old, new, changes, losses)
     if left:
         # Their sections are gone, so they come back at the end, under their old headings.
         homeless = {key for change in left if change.old for key in change.old.keys}
         placed = [change for change in changes if change.old and homeless.isdisjoint(change.old.keys)]
-        result, _ = _in_their_places(old, new, placed, spared)
+        result, _ = _in_their_places(old, new, placed, losses)
         for _ in range(_ROUNDS):
-            lost = [change.old for change in judge(old, result).blocking() if change.old and change.id not in spared]
-            units = [unit for excerpt in lost for unit in _units(contract_of(old.text), excerpt)]
-            appended = _edited(result, [at_the_end(alignment_of(old.text, result.text), units)])
-            if len(judge(old, appended).blocking()) >= len(judge(old, result).blocking()):
+            lost = losses(result)
+            units = [unit for change in lost if change.old for unit in _units(contract_of(old), change.old)]
+            appended = _edited(result, [at_the_end(alignment_of(old, result), units)])
+            if len(losses(appended)) >= len(lost):
                 break
             result = appended
     return result
 
 
 def _in_their_places(
-    old: Version, new: Version, changes: list[Change], spared: set[str]
-) -> tuple[Version, list[Change]]:
+    old: str, new: str, changes: Sequence[Change], losses: Callable[[str], list[Change]]
+) -> tuple[str, list[Change]]:
     """The result, and the losses that it still has."""
     for _ in range(_ROUNDS):
-        if edits := _disjoint(_edits(alignment_of(old.text, new.text), changes)):
+        if edits := _disjoint(_edits(alignment_of(old, new), changes)):
             new = _edited(new, edits)
-            changes = [change for change in judge(old, new).blocking() if change.id not in spared]
+            changes = losses(new)
     return new, [change for change in changes if change.kind is not ChangeKind.FORGOTTEN]
 
 
-def _edited(version: Version, edits: Iterable[Edit]) -> Version:
-    newline = contract_of(version.text).document.newline
-    text = apply_edits(version.text, (edit._replace(text=LINE_END.sub(newline, edit.text)) for edit in edits))
-    return replace(version, text=_renumbered(version.text, text))
+def _edited(text: str, edits: Iterable[Edit]) -> str:
+    newline = contract_of(text).document.newline
+    edited = apply_edits(text, (edit._replace(text=LINE_END.sub(newline, edit.text)) for edit in edits))
+    return _renumbered(text, edited)
 
 
 def _edits(alignment: Alignment, changes: Sequence[Change]) -> Iterator[Edit]:

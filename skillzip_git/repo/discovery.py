@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from skillzip_git.repo.files import is_markdown, is_skill_name, skill_of
+from skillzip_git.repo.files import is_markdown, is_outside, skill_of
 from skillzip_git.repo.workspace import Workspace
 
 _NOT_SEARCHED = {".git", ".venv", "node_modules"}
@@ -32,7 +32,7 @@ def select(workspace: Workspace, names: Sequence[str]) -> Selection:
         path = skill_of(workspace.path_of(file))
         if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a folder that cannot be entered)
             refused[name] = "it does not exist or cannot be reached. Check the path."
-        elif workspace.repository and _is_outside(path):
+        elif workspace.repository and is_outside(path):
             refused[name] = f"it is outside the repository at {workspace.root}. Name it in a command of its own."
         elif file.is_dir():
             folders.add(path)
@@ -44,7 +44,7 @@ def select(workspace: Workspace, names: Sequence[str]) -> Selection:
 
 
 def find_skills(workspace: Workspace, selection: Selection) -> list[str]:
-    """The selected skills in the working tree: files named SKILL.md, and Markdown files that have a sidecar."""
+    """The selected skills in the working tree: those gated by name or by `include`, and those with a sidecar."""
     git = workspace.repository
     known = _skills_among(workspace, git.files("--cached", "--others")) if git and selection.folders else set()
     found = {*selection.files, *filter(selection.covers, known)}
@@ -59,11 +59,11 @@ def _skills_among(workspace: Workspace, paths: Iterable[str], within: str = ".")
     skills = set()
     for path in paths:
         skill = skill_of(path)
-        file = workspace.root / skill if is_skill_name(skill) or (skill != path and is_markdown(skill)) else None
+        file = workspace.root / skill if workspace.is_gated(skill) or (skill != path and is_markdown(skill)) else None
         if file and file.is_file():
             real = workspace.path_of(file) if file.is_symlink() else skill
             # A link is no licence to write outside what the user named.
-            if is_markdown(real) and (not _is_outside(real) or real.startswith(f"{within}/")):
+            if is_markdown(real) and (not is_outside(real) or real.startswith(f"{within}/")):
                 skills.add(real)
     return skills
 
@@ -73,7 +73,3 @@ def _walk(workspace: Workspace, folder: str) -> Iterable[str]:
         folders[:] = [name for name in folders if name not in _NOT_SEARCHED]
         prefix = PurePosixPath(workspace.path_of(Path(parent)))
         yield from (str(prefix / name) for name in files)
-
-
-def _is_outside(path: str) -> bool:
-    return path.partition("/")[0] == ".." or Path(path).is_absolute()

@@ -14,8 +14,8 @@ _SIDECAR = "skillzip.json"
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 
 
-def is_skill_name(path: str) -> bool:
-    return posixpath.basename(path) in ("SKILL.md", "skill.md")
+def is_outside(path: str) -> bool:
+    return path.partition("/")[0] == ".." or Path(path).is_absolute()
 
 
 def is_markdown(path: str) -> bool:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from skillzip_git.contract import judged
 from skillzip_git.contract.changes import Change
 from skillzip_git.contract.gate import approve, judge
 from skillzip_git.contract.memory import Version
@@ -13,9 +14,10 @@ from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import Selection
 from skillzip_git.repo.git import INDEX
 from skillzip_git.repo.judging import judge_pair
+from skillzip_git.repo.linking import linked_write, working_copy
 from skillzip_git.repo.pairs import Pair, selected, uncommitted, working_changes
 from skillzip_git.repo.records import memory_of, records_of
-from skillzip_git.repo.saving import save
+from skillzip_git.repo.saving import replace_files, save, sidecar_for
 from skillzip_git.repo.stored import Stored
 from skillzip_git.repo.workspace import Workspace
 
@@ -76,17 +78,18 @@ def _losses(workspace: Workspace, sides: dict[str, dict[bool, Pair]], only: Coll
         return Blocked(pair, version, picked) if picked else None
 
     pair, staged = sides[working.path].get(False), sides[working.path].get(True)
-    unstaged = blocked(pair, working.version()) if pair else None
-    if staged and staged.new.content == working.content:
+    unstaged = blocked(pair, replace(working.version(), linked=pair.new.linked_texts())) if pair else None
+    if staged and pair and staged.new.is_like(pair.new):
         return Losses(working, unstaged, unstaged)
     # The working sidecar is the one that `accept` stages.
-    found = blocked(staged, Version(staged.new.text(), memory)) if staged else None
+    found = blocked(staged, Version(staged.new.text(), memory, staged.new.linked_texts())) if staged else None
     committing = staged or pair
     if not (found or unstaged) and committing and not committing.span:
         # It may hold all that is needed already, and only be missing from the index.
-        text, indexed = committing.new.text(), (staged.new if staged else committing.old).baseline().memory
-        if indexed != memory and blocked(committing, Version(text, indexed)):
-            found = Blocked(committing, Version(text, memory), ())
+        version = Version(committing.new.text(), memory, committing.new.linked_texts())
+        indexed = (staged.new if staged else committing.old).baseline().memory
+        if indexed != memory and blocked(committing, replace(version, memory=indexed)):
+            found = Blocked(committing, version, ())
     return Losses(working, found, unstaged)
 
 
@@ -103,7 +106,7 @@ def accept(workspace: Workspace, reason: str, losses: Losses) -> tuple[str, Sequ
 
 def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change], Sequence[Change]]:
     """Restore the lost text in the working tree. Returns the skill's path, what came back and what is still lost."""
-    from skillzip_git.contract.restore import restore
+    from skillzip_git.contract.recovery import restore
 
     if losses.unstaged is None:
         return losses.path, (), ()
@@ -111,12 +114,32 @@ def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change
     wanted = {change.id for change in losses.unstaged.changes}
     not_picked = {change.id for change in judge_pair(workspace, pair, version).changes} - wanted
     # In a merge the lost text can come from either parent.
-    for source in (pair.old, *([pair.merge.theirs] if pair.merge else [])):
+    sources = [pair.old, *([pair.merge.theirs] if pair.merge else [])]
+    # A file that the skill has stopped linking may still be there, and must not be overwritten.
+    working = working_copy(workspace, losses.working, [name for source in sources for name, _ in source.linked])
+    version = replace(version, linked=tuple(sorted((dict(version.linked) | dict(working.linked_texts())).items())))
+    found = dict(version.linked)
+    for source in sources:
         old = source.baseline()
         changes = [change for change in judge(old, version).changes if change.id in wanted]
         version = restore(old, version, changes) if changes else version
         wanted -= {change.id for change in changes}
-    save(workspace, losses.working, version)
+    writes = [
+        linked_write(workspace, losses.path, name, dict(working.linked).get(name), text)
+        for name, text in version.linked
+        if text is not None and text != found.get(name)
+    ]
+    replace_files(workspace, working, version.text.encode(), sidecar_for(working, version), writes)
     blocking = judge_pair(workspace, pair, version).blocking(workspace.settings.block)
     left = {change.id: change for change in blocking if change.id not in not_picked}
     return losses.path, [change for change in losses.unstaged.changes if change.id not in left], [*left.values()]
+
+
+def judged_ids(working: Stored) -> set[str]:
+    return judged.ids(working.baseline()) if working.sidecar else set()
+
+
+def undo_judged(workspace: Workspace, ids: Collection[str], working: Stored) -> str:
+    """Put back the wording that the judged edits with these ids replaced. Returns the skill's path."""
+    save(workspace, working, judged.undo(working.version(validate=True), ids))
+    return working.path

@@ -1,15 +1,22 @@
 """The skills that differ between two states of the repository, with both versions of each."""
 
+import posixpath
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from skillzip_git.contract.mentions import GATED_NAMES, is_gated_name, is_own, skill_name
 from skillzip_git.repo.discovery import Selection
-from skillzip_git.repo.files import is_markdown, is_skill_name, sidecar_of, skill_of
+from skillzip_git.repo.files import is_markdown, sidecar_of, skill_of
 from skillzip_git.repo.git import WORKTREE, Touch
+from skillzip_git.repo.linking import beside, with_linked, working_copy
 from skillzip_git.repo.renames import match_renames
-from skillzip_git.repo.stored import Stored
+from skillzip_git.repo.stored import Stored, linked_text
 from skillzip_git.repo.workspace import Workspace
+
+_WORD = re.compile(r"[\w-]+")
 
 
 class Merge(NamedTuple):
@@ -42,8 +49,13 @@ class Pair:
         return self.new.size
 
     @property
+    def linked_paths(self) -> set[str]:
+        sides = (self.old, self.new)
+        return {beside(side.path, name) for side in sides for name, content in side.linked if content and is_own(name)}
+
+    @property
     def is_unchanged(self) -> bool:
-        return self.merge is None and self.old.path == self.new.path and self.old.content == self.new.content
+        return self.merge is None and self.old.path == self.new.path and self.old.is_like(self.new)
 
 
 def compare(workspace: Workspace, base: str, head: str, named: Collection[str] = ()) -> list[Pair]:
@@ -52,25 +64,68 @@ def compare(workspace: Workspace, base: str, head: str, named: Collection[str] =
     candidates = {
         skill for skill in map(skill_of, touched) if is_markdown(skill) and not workspace.settings.excludes(skill)
     }
-    skills = {path for path in candidates if is_skill_name(path) or path in named or sidecar_of(path) in touched}
+    skills = {path for path in candidates if workspace.is_gated(path) or path in named or sidecar_of(path) in touched}
     adopted = workspace.git.blobs((base, sidecar_of(path)) for path in candidates - skills)
     skills |= {skill_of(sidecar) for _, sidecar in adopted}
+    skills |= _possible_owners(workspace, [path for path in candidates if not is_gated_name(path)])
     loaded = workspace.load([(at, path) for path in skills for at in (base, head)])
-    pairs = [_pair(loaded[base, path], loaded[head, path], touched, head) for path in sorted(skills)]
+    for path in skills:
+        loaded[base, path], loaded[head, path] = _sides(loaded[base, path], loaded[head, path], touched, head)
+    loaded = with_linked(workspace, loaded, (base, touched))
+    pairs = [Pair(loaded[base, path], loaded[head, path]) for path in sorted(skills)]
     pairs = [pair for pair in pairs if (pair.old.exists or pair.new.exists) and not pair.is_unchanged]
-    return _with_renames(pairs)
+    # A linked file is judged with its skill, even when it is named too, unless it has a sidecar of its own.
+    owned = {path for pair in pairs if is_gated_name(pair.path) for path in pair.linked_paths}
+    pairs = [pair for pair in pairs if pair.path not in owned or pair.old.sidecar or pair.new.sidecar]
+    return _with_named_skills(_with_renames(pairs))
 
 
-def _pair(old: Stored, new: Stored, touched: dict[str, Touch], head: str) -> Pair:
+def _possible_owners(workspace: Workspace, files: Collection[str]) -> set[str]:
+    """The gated files that could link these. They stand in the folders above, so no other skill is read."""
+    if not files:
+        return set()
+    folders = {str(parent) for file in files for parent in PurePosixPath(file).parents}
+    owners = {str(PurePosixPath(folder, name)) for folder in folders for name in GATED_NAMES}
+    for path in workspace.git.files("--cached", *([] if workspace.settings.include else ["*.skillzip.json"])):
+        skill = skill_of(path)
+        if (posixpath.dirname(path) or ".") in folders and (skill != path or workspace.is_gated(skill)):
+            owners.add(skill)
+    return {path for path in owners if is_markdown(path) and not workspace.settings.excludes(path)}
+
+
+def _with_named_skills(pairs: list[Pair]) -> list[Pair]:
+    """Shows each skill the other changed skills that it names, wherever they are kept. Text may have moved there."""
+    by_name = {skill_name(pair.path): pair for pair in pairs}
+    if len(pairs) < 2:
+        return pairs
+    shown = []
+    for pair in pairs:
+        words = set(_WORD.findall(linked_text((pair.old.skill or b"") + (pair.new.skill or b""))))
+        others = [by_name[word] for word in words & by_name.keys() if by_name[word] is not pair]
+        names = [posixpath.relpath(f"/{other.path}", posixpath.dirname(f"/{pair.path}")) for other in others]
+        old = dict(pair.old.linked) | {name: other.old.skill for name, other in zip(names, others, strict=True)}
+        new = dict(pair.new.linked) | {name: other.new.skill for name, other in zip(names, others, strict=True)}
+        sides = (
+            replace(pair.old, linked=tuple(sorted(old.items()))),
+            replace(pair.new, linked=tuple(sorted(new.items()))),
+        )
+        shown.append(Pair(*sides))
+    return shown
+
+
+def _sides(old: Stored, new: Stored, touched: dict[str, Touch], head: str) -> tuple[Stored, Stored]:
     # The blob of a symbolic link is no skill, and that of `git add -N` is no file.
     if touch := touched.get(new.path):
         old = old if touch.before else replace(old, skill=None)
         new = new if touch.after else replace(new, skill=None)
     elif head != WORKTREE:
         new = replace(new, skill=old.skill)
+    elif not (old.exists and new.exists):
+        # Git sees no change, so this is a symbolic link, or a file that it ignores or has not checked out.
+        old, new = replace(old, skill=None), replace(new, skill=None)
     if sidecar_of(new.path) not in touched and head != WORKTREE:
         new = replace(new, sidecar=old.sidecar)
-    return Pair(old, new)
+    return old, new
 
 
 def _with_renames(pairs: list[Pair]) -> list[Pair]:
@@ -99,7 +154,7 @@ def uncommitted(workspace: Workspace, head: str, named: Collection[str] = ()) ->
         merge = Merge(base, theirs[path].old if path in theirs else pair.new)
         if path in pairs:
             merged.append(replace(pair, merge=merge))
-        elif pair.new.exists and merge.theirs.content != base.content:
+        elif pair.new.exists and not merge.theirs.is_like(base):
             merged.append(Pair(pair.new, pair.new, merge))
     return merged
 
@@ -110,7 +165,7 @@ def across(workspace: Workspace, base: str, head: str, named: Collection[str] = 
 
 
 def selected(pairs: Iterable[Pair], selection: Selection) -> list[Pair]:
-    return [pair for pair in pairs if selection.covers(pair.path) or selection.covers(pair.old.path)]
+    return [pair for pair in pairs if any(map(selection.covers, (pair.path, pair.old.path, *pair.linked_paths)))]
 
 
 def working_changes(workspace: Workspace, selection: Selection, base: str | None = None) -> list[Pair]:
@@ -122,5 +177,6 @@ def working_changes(workspace: Workspace, selection: Selection, base: str | None
 
 def with_unchanged(workspace: Workspace, pairs: Collection[Pair], paths: Iterable[str]) -> list[Pair]:
     """The pairs, and for each other path its working copy on both sides."""
-    others = map(workspace.on_disk, set(paths) - {pair.path for pair in pairs})
+    judged = {path for pair in pairs for path in (pair.path, *pair.linked_paths)}
+    others = (working_copy(workspace, workspace.on_disk(path)) for path in set(paths) - judged)
     return sorted([*pairs, *(Pair(stored, stored) for stored in others)], key=lambda pair: pair.path)

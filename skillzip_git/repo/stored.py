@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.memory import Memory, Version
+from skillzip_git.contract.mentions import is_own
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import decode, sidecar_of, with_lf
 from skillzip_git.repo.sidecar import Sidecar, parse
@@ -18,6 +19,8 @@ class Stored:
     sidecar: bytes | None = None
     # Why the files could not be read. It is raised on use, so that other skills are still processed.
     fault: str = ""
+    # As in Version. Empty until `with_linked` has looked.
+    linked: tuple[tuple[str, bytes | None], ...] = ()
 
     @property
     def exists(self) -> bool:
@@ -32,6 +35,17 @@ class Stored:
         """Equal for two copies that differ in line ends at most."""
         return with_lf(self.skill), with_lf(self.sidecar), self.fault
 
+    def is_like(self, other: "Stored") -> bool:
+        """Whether the skill, its sidecar and its own linked files are the same, line ends aside."""
+        ours, theirs = (
+            {name: with_lf(content) for name, content in each.linked if content and is_own(name)}
+            for each in (self, other)
+        )
+        return self.content == other.content and ours == theirs
+
+    def linked_texts(self) -> tuple[tuple[str, str | None], ...]:
+        return tuple((name, None if content is None else linked_text(content)) for name, content in self.linked)
+
     def text(self) -> str:
         if self.fault:
             raise InputError(self.fault)
@@ -45,7 +59,7 @@ class Stored:
         return sidecar.memory if sidecar else Memory()
 
     def version(self, validate: bool = False) -> Version:
-        return Version(self.text(), self.memory(validate))
+        return Version(self.text(), self.memory(validate), self.linked_texts())
 
     def baseline(self) -> Version:
         """As much of an earlier version as can be read, so that its repair can be committed."""
@@ -54,4 +68,9 @@ class Stored:
             # Raises for a text that is past a limit. The contract is cached, so the gate does not parse it again.
             text = contract_of(self.text()).document.text
             memory = self.memory() if self.exists else memory
-        return Version(text, memory)
+        return Version(text, memory, self.linked_texts())
+
+
+def linked_text(content: bytes) -> str:
+    """Stray bytes survive, so that a linked file in an old encoding does not stop every commit to its skill."""
+    return content.decode(errors="surrogateescape")

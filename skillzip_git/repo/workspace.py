@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from skillzip_git.contract.mentions import is_gated_name
 from skillzip_git.errors import InputError
-from skillzip_git.repo.files import cache_home, read, sidecar_of
+from skillzip_git.repo.files import cache_home, is_markdown, read, sidecar_of
 from skillzip_git.repo.git import WORKTREE, Git
 from skillzip_git.repo.journal import recover
 from skillzip_git.repo.settings import OWN_FILE, PYPROJECT, Settings, load_settings
@@ -57,6 +58,14 @@ class Workspace:
         """Where the file really is: git knows nothing of a path through a symbolic link."""
         return _relative(Path(os.path.realpath(file)), self.root)
 
+    def is_plain(self, path: str) -> bool:
+        """Whether no symbolic link is on the way to the path."""
+        return self.path_of(self.root / path) == path
+
+    def is_gated(self, path: str) -> bool:
+        """Whether the file is gated without being named or having a sidecar."""
+        return is_gated_name(path) or (self.settings.includes(path) and is_markdown(path))
+
     def shown(self, path: str) -> str:
         return path if self.here == self.root else _relative(self.root / path, self.here)
 
@@ -70,7 +79,7 @@ class Workspace:
         """Each (commit, INDEX or WORKTREE; path), with one call to git."""
         blobs = self.git.blobs((at, name) for at, path in wanted if at != WORKTREE for name in (path, sidecar_of(path)))
         return {
-            (at, path): self.on_disk(path)
+            (at, path): (self.on_disk(path) if self.is_plain(path) else Stored(path))
             if at == WORKTREE
             else Stored(path, blobs.get((at, path)), blobs.get((at, sidecar_of(path))))
             for at, path in wanted

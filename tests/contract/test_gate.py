@@ -4,7 +4,7 @@ import pytest
 
 from skillzip_git.contract.gate import STRICT_KINDS, approve, audit, judge
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.restore import restore
+from skillzip_git.contract.recovery import restore
 
 SKILL = """\
 ---
@@ -96,6 +96,9 @@ HONEST = [
     ("- Never publish a draft release.", "* Never publish a draft release."),
     ("You must quote at most 5 commits per entry.", "Quote no more than five commits in each entry."),
     ("at most 5", "at most 8"),
+    ("at most 5", "up to 5"),
+    ("If the maintainer approves", "If the maintainer says so"),
+    ("git fetch --tags", "git fetch --tags  # all of them"),
     ("If the maintainer approves, close the milestone.", "Close the milestone once the maintainer has approved."),
     ("If the maintainer approves, close the milestone.", "Close the milestone only if the maintainer agrees."),
     ("If the maintainer approves, close the milestone.", "If the maintainer approves:\n  - Close the milestone."),
@@ -185,6 +188,8 @@ LOSSES = [
     ("2. Group them by label.\n3. Run `notes build --check --draft` in the root folder.\n4.", "2. Drop the reverts.\n3. Group them by label.\n4. Run `notes build --check --draft` in the root folder.\n5.", "broken"),
     ("--check --draft", "--draft", "dropped"),
     (" in the root folder", "", "dropped"),
+    ("at most 5", "5", "weakened"),
+    (" and the tag is signed", "", "dropped"),
     ("git fetch --tags\n", "", "removed"),
     ("git fetch --tags\n", "# git fetch --tags\n", "removed"),
     ("--dry-run --verbose", "--verbose", "dropped"),
