@@ -4,27 +4,23 @@ import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
-from functools import partial
 
 from skillzip_git.errors import InputError
 from skillzip_git.github.api import Api, ApiError
+from skillzip_git.github.assessment import assess
 from skillzip_git.github.comment import Comment
 from skillzip_git.github.job import Job, annotate
 from skillzip_git.github.publish import publish
-from skillzip_git.github.remote import FULL_CLONE, Remote
+from skillzip_git.github.remote import Remote
 from skillzip_git.github.revisions import Revisions, revisions_of
-from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import Selection
 from skillzip_git.repo.files import is_markdown
-from skillzip_git.repo.pairs import Pair, Span, compare, selected
+from skillzip_git.repo.pairs import compare, selected
 from skillzip_git.repo.settings import Settings
 from skillzip_git.repo.workspace import Workspace
-from skillzip_git.report.build import build_report
-from skillzip_git.report.markdown import render_markdown
-from skillzip_git.report.markup import prose
-from skillzip_git.report.results import Report
-from skillzip_git.zip.oneshot import compress
-from skillzip_git.zip.tokens import count_tokens
+from skillzip_git.report.markdown import Framing, render_markdown
+from skillzip_git.report.markup import code, prose
+from skillzip_git.report.results import Report, Status
 
 
 def run_gate(job: Job, workspace: Workspace, paths: Sequence[str], comment: bool, failing: bool) -> Report:
@@ -35,21 +31,16 @@ def run_gate(job: Job, workspace: Workspace, paths: Sequence[str], comment: bool
     selection = _selection(workspace, revisions, paths)
     base = revisions.base or workspace.git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     pairs = selected(compare(workspace, base, revisions.head, selection.files), selection)
-    report = build_report(workspace, pairs, base=revisions.base, tokens=True)
-    if revisions.base and any(skill.blocking for skill in report.skills):
-        try:
-            report = _traced(workspace, remote, Span(revisions.base, revisions.head), pairs, report)
-        except InputError as error:
-            annotate("warning", str(error))
-            warnings.append(f"The single commits could not be read, so only their sum was judged. {FULL_CLONE}")
-    report = _with_savings(workspace, pairs, report)
+    report, doubts = assess(workspace, remote, revisions, pairs)
+    warnings += doubts
     for warning in warnings:
         annotate("warning", warning)
     notes = [f"> [!WARNING]\n> {prose(warning)}" for warning in warnings]
+    framing = Framing(notes=notes, footer=_footer(job, revisions, report))
     # First, so that the report is safe whatever becomes of the comment.
-    publish(report, notes, failing)
+    publish(report, framing, failing)
     if comment and job.is_pull_request:
-        _comment(job, paths, report, notes)
+        _comment(job, paths, report, framing)
     return report
 
 
@@ -88,37 +79,22 @@ def _selection(workspace: Workspace, revisions: Revisions, names: Sequence[str])
     return Selection(frozenset(filter(is_markdown, paths)), frozenset(paths)) if paths else Selection()
 
 
-def _traced(workspace: Workspace, remote: Remote, span: Span, pairs: Sequence[Pair], report: Report) -> Report:
-    """The report with each suspected loss followed through the commits, which may each have passed the hook."""
-    remote.connect(*span)
-    # After a forced push the commits do not lead from the base, so they cannot vouch for the difference.
-    if workspace.git.merge_base(*span) != span.base:
-        return report
-    suspects = {skill.path for skill in report.skills if skill.blocking}
-    traced = [replace(pair, span=span) if pair.path in suspects else pair for pair in pairs]
-    return build_report(workspace, traced, base=report.base, tokens=True)
+def _footer(job: Job, revisions: Revisions, report: Report) -> str:
+    """A comment is edited in place, so it must say which push it is about."""
+    head = job.get("pull_request.head.sha") or revisions.head
+    against = f" against {code(revisions.base[:7])}" if revisions.base else ""
+    kept = [skill for skill in report.skills if skill.status is not Status.DELETED]
+    is_tight = kept and not any(skill.tokens_to_save for skill in kept)
+    remark = " `compress` finds nothing to save without a model." if is_tight else ""
+    return f"skillzip-git checked {code(head[:7])}{against}.{remark}"
 
 
-def _with_savings(workspace: Workspace, pairs: Sequence[Pair], report: Report) -> Report:
-    editable = [pair for pair in pairs if pair.new.exists and not workspace.settings.is_generated(pair.path)]
-    # A skill that fails here has its error in the report already.
-    results, _ = run_each(partial(_saving, workspace.settings), editable, parallel=True)
-    savings = dict(results)
-    skills = tuple(replace(skill, tokens_to_save=savings.get(skill.path, 0)) for skill in report.skills)
-    return replace(report, skills=skills)
-
-
-def _saving(settings: Settings, pair: Pair) -> tuple[str, int]:
-    version = pair.new.version()
-    rewrite = compress(version, settings.costs)
-    return pair.path, count_tokens(version.text) - count_tokens(rewrite.version.text) if rewrite.steps else 0
-
-
-def _comment(job: Job, paths: Sequence[str], report: Report, notes: Sequence[str]) -> None:
+def _comment(job: Job, paths: Sequence[str], report: Report, framing: Framing) -> None:
     number = job.get("number") or job.require("pull_request.number")
+    no_skill_changed = not (report.skills or report.errors)
     try:
         comment = Comment(Api(job), number, paths)
-        comment.post(render_markdown(report, comment.room, notes), only_to_correct=not (report.skills or report.errors))
+        comment.post(render_markdown(report, comment.room, framing), only_to_correct=no_skill_changed)
     except ApiError as error:
         message = f"No comment was posted; the report is in the job's summary. {error}"
         if not error.forbidden:

@@ -1,20 +1,18 @@
 """A report handed to the job: its log, annotations, summary and outputs."""
 
-from collections.abc import Sequence
-
 from skillzip_git.github.job import SUMMARY_LIMIT, add_summary, save_report, set_outputs
 from skillzip_git.report import summary
 from skillzip_git.report.annotations import render_annotations
-from skillzip_git.report.markdown import render_markdown
+from skillzip_git.report.markdown import Framing, render_markdown
 from skillzip_git.report.results import Report
 from skillzip_git.report.text import render_text
 
 
-def publish(report: Report, notes: Sequence[str] = (), failing: bool = True, headline: str = "") -> None:
+def publish(report: Report, framing: Framing | None = None, failing: bool = True) -> None:
     print("\n".join(filter(None, [render_text(report), render_annotations(report, failing)])), flush=True)
-    whole = render_markdown(report, None, notes, headline)
+    whole = render_markdown(report, None, framing)
     fits = len(whole.encode()) <= SUMMARY_LIMIT
-    add_summary(whole if fits else render_markdown(report, SUMMARY_LIMIT, notes, headline))
+    add_summary(whole if fits else render_markdown(report, SUMMARY_LIMIT, framing))
     total = summary.total(report.skills)
     set_outputs(
         {

@@ -18,13 +18,14 @@ from skillzip_git.repo.repacking import Repacked, repack_skills
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report import summary
 from skillzip_git.report.build import build_report
-from skillzip_git.report.markdown import render_markdown
+from skillzip_git.report.markdown import Framing, render_markdown
 from skillzip_git.report.markup import code, prose
 from skillzip_git.report.results import FileError, Report
 from skillzip_git.report.summary import counted
 from skillzip_git.zip.repack import Compressor
 
 _NAMED_REASONS = 10
+_NOTHING = "No repack is due, or none saves a token."
 _INTRODUCTION = (
     "`skillzip-git repack --if-due` shortened these skills. The next run replaces this branch, "
     "unless you have committed to it."
@@ -44,9 +45,9 @@ def run_repack(
         errors = tuple(FileError(path, message) for path, message in failures.items())
         shorter = [result for result in results if result.written and result.tokens_after < result.tokens_before]
         if not shorter:
-            print("No repack is due, or none saves a token.")
+            print(_NOTHING)
             report = Report((), errors)
-            publish(report)
+            publish(report, Framing(notes=[_NOTHING]))
             return report
         saved = sum(result.tokens_before - result.tokens_after for result in shorter)
         title = f"Repack {counted(len(shorter), 'skill')}, saving {counted(saved, 'token')}"
@@ -55,12 +56,12 @@ def run_repack(
         pairs = compare(workspace, base, commit, [result.path for result in shorter])
         report = build_report(workspace, pairs, base=base, tokens=True)
     report = replace(report, errors=(*errors, *report.errors))
-    headline, notes = f"{counted(saved, 'token')} saved. ", [_INTRODUCTION, _reasons(shorter)]
-    publish(report, notes, headline=headline)
+    framing = Framing(f"{counted(saved, 'token')} saved. ", [_INTRODUCTION, _reasons(shorter)])
+    publish(report, framing)
     if summary.count_losses(report):
         annotate("error", "The repack would lose a requirement, so nothing was pushed.")
     else:
-        body = render_markdown(report, BODY_LIMIT, notes, headline)
+        body = render_markdown(report, BODY_LIMIT, framing)
         Proposal(remote, job.ref.removeprefix("refs/heads/")).offer(commit, title, body)
     return report
 

@@ -1,6 +1,7 @@
 """The report as a pull request comment."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from skillzip_git.contract.changes import Change, ChangeKind
 from skillzip_git.report import summary
@@ -16,16 +17,24 @@ _PATHS_PER_COMMAND = 20
 _NAMED_SAVINGS = 3
 
 
-def render_markdown(report: Report, limit: int | None = None, notes: Sequence[str] = (), headline: str = "") -> str:
-    """The report in at most `limit` bytes. The least important entries are left out first.
+@dataclass(frozen=True)
+class Framing:
+    """What the caller has to say around the report, in Markdown."""
 
-    `notes` are Markdown paragraphs to stand under the verdict, and `headline` goes before it.
-    """
-    remarks = [Section("", [Entry(note, Rank.ESSENTIAL)]) for note in notes]
+    before_verdict: str = ""
+    notes: Sequence[str] = ()
+    footer: str = ""
+
+
+def render_markdown(report: Report, limit: int | None = None, framing: Framing | None = None) -> str:
+    """The report in at most `limit` bytes. The least important entries are left out first."""
+    framing = framing or Framing()
+    remarks = [_paragraph(note) for note in framing.notes]
+    footer = [_paragraph(f"<sub>{framing.footer}</sub>")] if framing.footer else []
     groups = summary.worth_showing(report)
     changed = [group for group in groups if group.skill.status is not Status.UNCHANGED or summary.tally(group)]
     if not groups and not report.errors:
-        return lay_out("### ✅ No skill changed", remarks, limit)
+        return lay_out("### ✅ No skill changed", [*remarks, *footer], limit)
     errors = [Entry(f"- {code(error.path)}: {prose(error.message)}", Rank.LOSS) for error in report.errors]
     blocking = [entry for group in groups for entry in _to_review(group, group.blocking, Rank.LOSS)]
     accepted = [entry for group in groups for entry in _to_review(group, group.accepted, Rank.APPROVAL)]
@@ -49,11 +58,24 @@ def render_markdown(report: Report, limit: int | None = None, notes: Sequence[st
         *(_contract_diff(group, fold_diffs) for group in groups),
         _findings(groups),
         _still_to_save(report),
+        *footer,
     ]
+    if len(groups) == 1 and changed:
+        # The table has named the only skill.
+        sections = [_without_group(section, code(groups[0].skill.path)) for section in sections]
     deleted = any(group.skill.status is Status.DELETED for group in groups)
     needs_a_look = accepted or allowed or warnings or judged or deleted
     sign = "❌" if blocking or errors else "⚠️" if needs_a_look else "✅"
-    return lay_out(f"### {sign} {headline}{summary.verdict_sentence(report)}", sections, limit)
+    return lay_out(f"### {sign} {framing.before_verdict}{summary.verdict_sentence(report)}", sections, limit)
+
+
+def _paragraph(text: str) -> Section:
+    return Section("", [Entry(text, Rank.ESSENTIAL)])
+
+
+def _without_group(section: Section, group: str) -> Section:
+    entries = [replace(entry, group="") if entry.group == group else entry for entry in section.entries]
+    return replace(section, entries=entries)
 
 
 def _table(groups: Sequence[Triage]) -> list[Section]:
@@ -95,7 +117,7 @@ def _still_to_save(report: Report) -> Section:
         shares.append(f"{summary.total(rest).tokens_to_save:,} in {counted(len(rest), 'other skill')}")
     where = f" in {code(skills[0].path)}" if len(skills) == 1 else f": {', '.join(shares)}"
     tokens = counted(summary.total(skills).tokens_to_save, "token")
-    return Section("", [Entry(f"`skillzip-git compress` would still save {tokens}{where}.", Rank.OVERVIEW)])
+    return _paragraph(f"`skillzip-git compress` would still save {tokens}{where}.")
 
 
 def _way_on(report: Report) -> Section:

@@ -2,10 +2,11 @@
 
 import html
 import re
+from inspect import cleandoc
 
 from rapidfuzz.distance import Indel
 
-from skillzip_git.report.safe import clip, one_line
+from skillzip_git.report.safe import clip, one_line, plain
 
 QUOTE_WIDTH = 500
 _CODE_SPAN = r"(?<!`)`[^`]{1,200}`(?!`)"
@@ -30,6 +31,11 @@ _ESCAPES = {
 _WORD = re.compile(rf" ?(?:{_CODE_SPAN}|[^\W\u3040-\u30ff\u3400-\u9fff]+|.)")
 _MOST_WORDS = 4000
 _CONTEXT_WORDS = 20
+# With more separate changes than this, the two texts are easier to read one below the other.
+_MOST_CHANGES = 8
+_CODE_LINES = 12
+_CODE_WIDTH = 200
+_BOLD = re.compile(rf"({_CODE_SPAN})|(?<![\w/*])\*\*(?![\s/*])([^*]{{1,200}})(?<![\s/])\*\*(?![\w/*])")
 
 
 def prose(text: str) -> str:
@@ -53,13 +59,38 @@ def fenced(text: str, language: str) -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
+def without_bold(text: str) -> str:
+    """Shown as typed, a skill's many bold marks would get in the way of its words."""
+    return _BOLD.sub(lambda found: found[1] or found[2], text)
+
+
+def fits_as_code(text: str) -> bool:
+    lines = text.splitlines()
+    return len(lines) <= _CODE_LINES and all(len(line) <= _CODE_WIDTH for line in lines)
+
+
+def line_changes(old: str, new: str) -> str:
+    """Code, where line breaks matter and a line through the text would hide its dashes."""
+    shown = []
+    for sign, text in ("-", old), ("+", new):
+        # An excerpt starts after its first line's indentation, and cleandoc takes as much from the others.
+        lines = [clip(line, _CODE_WIDTH) for line in cleandoc(plain(text)).splitlines()]
+        if len(lines) > _CODE_LINES:
+            lines[_CODE_LINES - 1 :] = [f"… {len(lines) - _CODE_LINES + 1:,} more lines"]
+        shown += [f"{sign} {line}" for line in lines]
+    return fenced("\n".join(shown), "diff")
+
+
 def word_changes(old: str, new: str) -> str:
     """The new text, with removed words struck out and added ones underlined."""
     before, after = (_WORD.findall(" " + one_line(text)) for text in (old, new))
-    if max(len(before), len(after)) > _MOST_WORDS or Indel.normalized_similarity(before, after) < 0.4:
-        return f"<del>{prose(old)}</del><br><ins>{prose(new)}</ins>"
-    runs = _runs(before, after)
+    is_alike = max(len(before), len(after)) <= _MOST_WORDS and Indel.normalized_similarity(before, after) >= 0.4
+    runs = _runs(before, after) if is_alike else []
+    is_scattered = sum(bool(tag) for tag, _ in runs) > _MOST_CHANGES
+    # One below the other, long texts would be clipped, perhaps before their difference.
     long = max(len(old), len(new)) > QUOTE_WIDTH
+    if not is_alike or (is_scattered and not long):
+        return f"Was: {prose(old)}<br>Now: {prose(new)}"
     pieces, room = [], 2 * QUOTE_WIDTH
     for tag, words in runs:
         if room <= 0:
@@ -70,7 +101,8 @@ def word_changes(old: str, new: str) -> str:
         text = "".join(words)
         room -= len(text)
         shown = prose(text)
-        pieces.append((" " if text.startswith(" ") else "") + (f"<{tag}>{shown}</{tag}>" if tag else shown))
+        is_apart = text.startswith(" ") or (tag == "ins" and "".join(pieces[-1:]).endswith("</del>"))
+        pieces.append((" " if is_apart else "") + (f"<{tag}>{shown}</{tag}>" if tag else shown))
     return "".join(pieces).lstrip()
 
 

@@ -1,5 +1,6 @@
 """A Markdown page that can be cut to a length by leaving out whole entries."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -70,5 +71,6 @@ def _join(headline: str, sections: Sequence[Section]) -> str:
                 lines.append(f"\n{group}\n")
             lines.append(entry.text)
         if lines:
-            blocks.append("\n".join([section.opening, *lines, section.closing]).strip().replace("\n\n\n", "\n\n"))
+            block = "\n".join([section.opening, *lines, section.closing]).strip()
+            blocks.append(re.sub(r"\n{3,}", "\n\n", block))
     return "\n\n".join(blocks)

@@ -28,6 +28,7 @@ UNIT_TITLES = {
     UnitType.EVIDENCE: "Evidence",
     UnitType.RESIDUAL: "Other text",
 }
+_ADJECTIVES = {ChangeKind.CONFLICT: "conflicting", ChangeKind.DROPPED: "partly dropped"}
 _WARNINGS = (ChangeKind.CONFLICT, ChangeKind.BUDGET)
 
 
@@ -159,8 +160,7 @@ def title_of(change: Change) -> str:
     """Such as "removed rule"."""
     if change.kind is ChangeKind.BUDGET:
         return "over budget"
-    adjective = "conflicting" if change.kind is ChangeKind.CONFLICT else change.kind
-    return f"{adjective} {UNIT_NOUNS[change.type]}"
+    return f"{_ADJECTIVES.get(change.kind, change.kind)} {UNIT_NOUNS[change.type]}"
 
 
 def message_of(skill: SkillReport, change: Change) -> str:

@@ -42,7 +42,10 @@ def test_one_comment_follows_the_pull_request(runner, repo, github, loss):
     repo.write(TEXT)
     repo.commit()
     runner.run(runner.pull_request())
-    assert [comment["body"] for comment in github.comments] == [f"{MARKER}### ✅ No skill changed"]
+    [comment] = github.comments
+    assert comment["body"].startswith(
+        f"{MARKER}### ✅ No skill changed\n\n<sub>skillzip-git checked `{runner.sha()[:7]}`"
+    )
 
 
 def test_silence_when_no_skill_changed(runner, repo, github):

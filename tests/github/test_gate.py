@@ -220,3 +220,16 @@ def test_bad_input_is_named(on_main, name, inputs, said):
 def test_outside_a_workflow_it_points_to_check(repo, monkeypatch):
     monkeypatch.delenv("GITHUB_EVENT_NAME", raising=False)
     assert "skillzip-git check --base" in repo.run("action", status=2)
+
+
+@pytest.mark.parametrize("name", ["pull_request", "pull_request_target"])
+def test_a_loss_in_a_linked_file_is_marked_there(runner, repo, name):
+    linked = "skills/deploy/references/backup.md"
+    commit_on_main(repo, f"# Backups\n\n- Encrypt the archive.\n{NEW_RULE}", linked)
+    commit_on_main(repo, f"{TEXT}- Before a backup, read [the guide](references/backup.md).\n", SKILL)
+    repo.git("merge", "--quiet", "main")
+    repo.remove(NEW_RULE, linked)
+    repo.commit()
+    result = runner.run(runner.pull_request(name), status=1)
+    assert result.annotations("error")[0].startswith(f"::error file={linked},line=4,")
+    assert "was line 4 of `references/backup.md`" in result.summary

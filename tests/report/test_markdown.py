@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from skillzip_git.contract.changes import Finding
 from skillzip_git.contract.memory import Approval
 from skillzip_git.report.markdown import render_markdown
-from skillzip_git.report.markup import prose, word_changes
+from skillzip_git.report.markup import prose, without_bold, word_changes
 from skillzip_git.report.results import FileError, Report
 from tests.report.samples import ADDED, EDITED, REMOVED, REWORDED, WEAKENED, change, skill
 
@@ -29,6 +29,7 @@ def report_quoting(text):
         change("weakened", f"You must do it now {text}", f"You may do it now {text}"),
         change("removed", text, approval=Approval(text, text, text)),
         change("added", new=text),
+        change("edited", f"run\n{text}".replace("`", ""), "run", unit="tool"),
     )
     claims, findings = [Approval(text, text, f"{text}.")], (Finding("repeat", (1,), text),)
     quoting = skill(*changes, path=text, old_path=text, status="renamed", claims=claims, findings=findings)
@@ -62,7 +63,9 @@ def test_escaped_text_reads_as_typed(text):
         ("Run `a -x` now", "Run `a` now", "Run <del>`a -x`</del> <ins>`a`</ins> now"),
         ("Lint, test and tag", "Lint and tag", "Lint<del>, test</del> and tag"),
         ("请不要推送代码", "请要推送代码", "请<del>不</del>要推送代码"),
-        ("One thing here", "Quite another matter", "<del>One thing here</del><br><ins>Quite another matter</ins>"),
+        ("One thing here", "Quite another matter", "Was: One thing here<br>Now: Quite another matter"),
+        ("Copy (flat)", "Copy (deep)", "Copy (<del>flat</del> <ins>deep</ins>)"),
+        ("a x b x c x d x e", "f x g x h x i x j", "Was: a x b x c x d x e<br>Now: f x g x h x i x j"),
         ("Same\n  text", "Same text", "Same text"),
     ],
 )
@@ -75,6 +78,23 @@ def test_a_change_deep_in_a_long_text_is_shown():
     shown = word_changes(f"{filler}never {filler}", f"{filler}always {filler}")
     assert "<del>never</del> <ins>always</ins>" in shown
     assert len(shown) < 1000
+
+
+@pytest.mark.parametrize("text", ["Match `**a**`", "src/**/a and lib/**/b", "f(**a, **b)", "2**8 + 2**9", "** a **"])
+def test_only_bold_marks_are_left_out(text):
+    assert without_bold(f"**Note:** {text}") == f"Note: {text}"
+
+
+def test_code_keeps_its_lines_and_dashes():
+    page = render_markdown(Report((skill(change("dropped", "make \\\n  --safe", "make", unit="tool")),)))
+    assert "**Partly dropped tool use**" in page
+    assert "  ```diff\n  - make \\\n  - --safe\n  + make\n  ```" in page
+
+
+def test_a_change_deep_in_a_long_command_is_shown():
+    long = "run " + "--flag " * 60
+    edit = change("edited", f"{long}5", f"{long}9", unit="tool")
+    assert "<del>5</del> <ins>9</ins>" in render_markdown(Report((skill(edit),)))
 
 
 def test_order_of_the_page():
