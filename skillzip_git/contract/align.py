@@ -13,10 +13,10 @@ from skillzip_git.contract.lines import KeptLines
 from skillzip_git.contract.match import Match
 from skillzip_git.contract.pairing import in_order, pair_up
 from skillzip_git.contract.proofs import Proofs
+from skillzip_git.contract.recaps import Recaps
 from skillzip_git.contract.repointing import Repointing
 from skillzip_git.contract.rescoping import Rescoping, only_introduces
 from skillzip_git.contract.successors import successors
-from skillzip_git.contract.survivals import Survivals
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Token
 from skillzip_git.document.blocks import Block, BlockKind
@@ -113,14 +113,14 @@ class Alignment:
         edited = [unit for unit in changed if unit not in matches]
         taken = {match.new[0]: unit for unit, match in matches.items()}
         passages, swaps = successors(edited, unclaimed, taken, self.gap)
-        survivals = Survivals(self.new, fresh)
+        recaps = Recaps(self.new)
         for unit in edited:
-            matches[unit] = self._judge_edit(unit, passages.get(unit), swaps, survivals)
+            matches[unit] = self._judge_edit(unit, passages.get(unit), swaps, recaps)
         repointing = Repointing(self.old, self.new, self.places)
         return [self._settled(matches[unit], repointing) for unit in changed]
 
     def _judge_edit(
-        self, unit: Unit, passage: tuple[Unit, ...] | None, swaps: Mapping[str, Token], survivals: Survivals
+        self, unit: Unit, passage: tuple[Unit, ...] | None, swaps: Mapping[str, Token], recaps: Recaps
     ) -> Match:
         match = self._judge(unit, passage, swaps) if passage else None
         # A loss with only a faint likeness to some new text is a removal, and that text an addition.
@@ -134,7 +134,7 @@ class Alignment:
                 unit, (), Drift(ChangeKind.TRIMMED), proved=unit.text.endswith(":") and only_introduces(self.old, unit)
             )
         match = match or Match(unit, (), Drift(ChangeKind.REMOVED))
-        return survivals.instead_of(match) or match if match.drift.kind in LOSS_KINDS else match
+        return recaps.instead_of(match) or match if match.drift.kind in LOSS_KINDS else match
 
     def _settled(self, match: Match, repointing: Repointing) -> Match:
         if match.drift.kind in LOSS_KINDS and (kept := self.lines.excuse(match)):
@@ -158,7 +158,9 @@ class Alignment:
         gap = self.gap(unit.start)
         verbatim = unit.spelling == new.spelling
         moved = self._rescoping.judge(unit, new, lambda: gap[0] <= new.start <= gap[1])
-        wording = drift(unit, sorted(passage, key=lambda each: each.start), swaps)
+        beside = self.new.units_of(new.block)[max(new.position - 2, 0) : new.position + 3]
+        nearby = frozenset().union(*(other.content for other in beside if other not in self._paired))
+        wording = drift(unit, sorted(passage, key=lambda each: each.start), swaps, nearby)
         if verbatim and self._captured(unit, new):
             wording = Drift(ChangeKind.REWORDED)
         proved = (

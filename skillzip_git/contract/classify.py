@@ -24,6 +24,8 @@ _ASIDES = re.compile(
 )
 _OUTPUT_VERBS = lexicon.words("return output respond reply emit")
 _TOOL_VERBS = lexicon.words("run call invoke execute pass")
+_STORY_OPENERS = lexicon.PRONOUNS | lexicon.words("i we our my that there here")
+_PAST = lexicon.words("was were had did once ago began led caused happened originally previously")
 _RESTRICTIONS = lexicon.words("only exactly most least maximum minimum limit default defaults")
 
 
@@ -109,5 +111,7 @@ def _is_evidence(
         return False
     if any(frame.topic in (Topic.OUTPUT, Topic.INTERFACE) for frame in frames):
         return False
-    under_rules = len(frames) > 0 and frames[-1].role is Role.NEUTRAL and "rule" in frames[-1].name
-    return position > 0 or not under_rules
+    # A section's own statement of fact may be all that it requires. A story or a comment on the sentence before is not.
+    in_section = any(frame.scope.opener and frame.scope.opener.level != 1 for frame in frames)
+    is_story = tokens[0].word in _STORY_OPENERS or not _PAST.isdisjoint(words)
+    return position > 0 or is_story or not in_section

@@ -1,15 +1,16 @@
 """The one coverage function: does one unit provably require what another does?"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import takewhile
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Frame, Role, Topic
 from skillzip_git.contract.mood import Strength
-from skillzip_git.contract.statement import Statement, Terms
+from skillzip_git.contract.statement import Statement, Terms, is_emphasis
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Kind, are_opposite
 from skillzip_git.document.blocks import Block, BlockKind
@@ -27,6 +28,8 @@ _EXCEPTION_WORDS = lexicon.words(
 )
 # Past this many lookups, reading every block once is cheaper than searching for each.
 _FEW_LOOKUPS = 24
+_FOREIGN_PRONOUNS = lexicon.words("它 其 该 此 这 那 否 そ bunu onu bu aksi")
+_FOREIGN_CONNECTIVES = ("然后", "接着", "また", "これ", "この", "次に", "그", "이를", "sonra")
 # If none of so many copies of a rule can stand for another, no further copy will.
 _COPIES_READ = 16
 
@@ -39,7 +42,9 @@ def relate_wording(cover: Statement, covered: Statement) -> Relation:
         or (covered.strength is Strength.NONE) != (cover.strength is Strength.NONE)
     ):
         return Relation.UNPROVED
-    if cover.action + cover.guard == covered.action + covered.guard:
+    # "For paths, use X" is "use X for paths", but "if it exists, check" is not "check if it exists".
+    same_split = cover.guard == covered.guard or (cover.guard or covered.guard)[0] not in lexicon.CONDITIONS
+    if same_split and cover.action + cover.guard == covered.action + covered.guard:
         relation = Relation.EQUIVALENT if cover.strength == covered.strength else Relation.IMPLIES
     elif covered.action in (cover.action, *cover.parts) and _holds_whenever(cover, covered):
         relation = Relation.IMPLIES
@@ -61,7 +66,7 @@ def relate(cover: Unit, covered: Unit) -> Relation:
     """How `cover` relates to `covered`, counting their types, scopes and neighbours as well as their words."""
     if not (stands_alone(cover) and stands_alone(covered)) or covered.path[: len(cover.path)] != cover.path:
         return Relation.UNPROVED
-    if cover.type is UnitType.EVIDENCE and covered.type is not UnitType.EVIDENCE:
+    if is_field(covered) or (cover.type is UnitType.EVIDENCE and covered.type is not UnitType.EVIDENCE):
         return Relation.UNPROVED
     relation = relate_wording(cover.statement, covered.statement)
     if relation is Relation.UNPROVED or cover.path == covered.path:
@@ -84,22 +89,28 @@ def stands_alone(unit: Unit) -> bool:
 
 def leans(unit: Unit) -> bool:
     """Whether the unit points at text outside itself."""
+    words = [token.word if token.kind in (Kind.WORD, Kind.GLYPH) else "_" for token in unit.tokens]
+    if words[0] in lexicon.CONNECTIVES or "".join(words).startswith(_FOREIGN_CONNECTIVES):
+        return True
     nouns = 0
-    for at, token in enumerate(unit.tokens):
-        if token.word in ("it", "them", "its", "their", "they", "that"):
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        if word in ("it", "them", "its", "their", "they", "that"):
             # "Read the file before editing it" names what it points at; "Never edit it by hand" does not.
             if nouns < 2:
                 return True
-        elif (
-            token.word in lexicon.LEANING_WORDS
-            and token.kind is Kind.WORD
-            and not (token.word == "one" or (token.word == "then" and at > 2))
+        elif word in _FOREIGN_PRONOUNS or (
+            word in lexicon.LEANING_WORDS and word != "one" and f"{word} {following}" not in ("instead of", "such as")
         ):
             return True
-        elif token.kind is Kind.GLYPH and token.text in "它其该此这那그否また":
-            return token.text not in "また" or at == 0
-        nouns += token.kind is Kind.LITERAL or (token.kind is Kind.WORD and token.word not in lexicon.FUNCTION_WORDS)
+        nouns += word not in lexicon.FUNCTION_WORDS
     return False
+
+
+def is_field(unit: Unit) -> bool:
+    """True of "Fix: ..." or "Input: ...", which belongs to the entry before it."""
+    if unit.position or not any(token.text in ":：" for token in unit.tokens[1:3]):
+        return False
+    return not is_emphasis(list(takewhile(lambda token: token.text not in ":：", unit.tokens)))
 
 
 def is_case(frame: Frame, cover: Statement) -> bool:
@@ -144,13 +155,17 @@ class Covers:
                     if cover is not unit and (relation := relate(cover, unit)) is not Relation.UNPROVED:
                         yield cover, relation
 
-    def exception_between(self, cover: Unit, unit: Unit) -> bool:
-        """Whether something in the scopes from `cover` down to `unit` might suspend the cover."""
+    def exception_between(self, cover: Unit, unit: Unit, shared: Collection[str] = ()) -> bool:
+        """Whether something in the scopes from `cover` down to `unit` might suspend the cover.
+
+        `shared` are the spellings of sentences that follow both, and so qualify both alike.
+        """
         for depth in range(len(cover.path), len(unit.path) + 1):
             index = self._index(unit.path[:depth])
             inner = depth > len(cover.path)
             others = {other for word in [*_rarest(cover.content, index), ""] for other in index.get(word, ())[:200]}
-            if any(other not in (cover, unit) and _might_suspend(other, cover, unit, inner) for other in others):
+            others = {other for other in others - {cover, unit} if other.spelling not in shared}
+            if any(_might_suspend(other, cover, unit, inner) for other in others):
                 return True
         return False
 

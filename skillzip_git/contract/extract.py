@@ -20,8 +20,9 @@ from skillzip_git.document.scopes import Scope, ScopeKind
 # An entry's id or tick box is no part of what it requires.
 ENTRY_PREFIX = re.compile(r"\\?\[(?:[A-Za-z]+-\d+|[ xX])\\?\]\s+")
 _CODE_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w++(?:[.\-/]\w++)*+|[<>=!|&+*%~-]++|[^\s,;'\"`(){}\[\]\\]")
+_TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#|//) [^\"']*+\Z")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_UNTOUCHABLE = re.compile(r"\$|!`|\]\(|\]\[|\]:|://|<|(?<!\S)@\S|\bultrathink\b")
+_UNTOUCHABLE = re.compile(r"\$|!`|\]\(|\]\[|\]:|://|<[A-Za-z/!]|(?<!\S)@\S|\bultrathink\b")
 _RULE_OPENING = re.compile(r"\W*(?:\d+\W+)?(?:never|always|do not|don't)\s+\S+\s+\S|.*\bmust\b", re.I)
 # A lead-in such as "Never:" says nothing but what it gives to the entries under it.
 _BARE_ROLES = (Role.NEUTRAL, Role.NEGATIVE, Role.OPTIONAL, Role.EXAMPLE)
@@ -171,7 +172,7 @@ def _code_lines(block: Block, text: str, frames: tuple[Frame, ...]) -> Iterator[
     lines = (line for start, end in block.parts for line in _LINE.finditer(text, start, end))
     for position, line in enumerate(lines):
         # Brackets, quotes and commas are left out: formatters move them between lines.
-        parts = _CODE_TOKEN.findall(line[0])
+        parts = _CODE_TOKEN.findall(_TRAILING_COMMENT.sub("", line[0]))
         if any(part[-1].isalnum() and part not in CODE_LAYOUT for part in parts):
             tokens = tuple(
                 Token(Kind.LITERAL if part[-1].isalnum() or part[-1] == "_" else Kind.SYMBOL, part, part)

@@ -76,6 +76,7 @@ _ROLES = {
     ),
     Role.BACKGROUND: (
         r"^(?:background|history|changelog|change log|version history|motivation|rationale|why|about|overview"
+        r"|root cause|pairs with|called by"
         r"|introduction|advantages|benefits|philosophy|credits|acknowledge?ments|see also|further reading|related"
         r"|references$|verified on|realworld impact|origin|背 景|概 述|概 要|개 요|배 경|genel bakış)\b"
     ),

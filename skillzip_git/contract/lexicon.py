@@ -47,9 +47,11 @@ FUNCTION_WORDS = (
 )
 # A sentence with one of these cannot be understood, moved or deleted without its neighbour.
 LEANING_WORDS = PRONOUNS | words(
-    "that otherwise then instead also again above below former latter same such there here likewise next finally first "
-    "afterwards afterward else too however but so therefore thus following previous earlier later now other another"
+    "that otherwise instead also again above below former latter same such there here likewise else too following "
+    "previous other another"
 )
+# These lean only where they open the sentence.
+CONNECTIVES = words("then next finally first afterwards afterward however but and so therefore thus earlier later now")
 # A guard with one of these asks for consent or sets a precondition.
 PRECONDITION_STEMS = (
     "confirm", "approv", "ask", "permi", "agree", "allow", "consent", "authori", "request", "sign", "pass", "succe",
@@ -141,13 +143,13 @@ keep/preserve/retain/maintain/leave/stay/remain choose/pick/select/decide start/
 report/tell/show/display/print/list/state/mention/present/notify/inform
 report/announce/say/surface/give/provide/return/output/respond/reply/emit/alert/warn/flag
 run/execute/invoke/call/perform/apply/dispatch use/utilize/employ/leverage fix/repair/correct/resolve/address
-calculate/compute get/obtain/fetch/retrieve/collect/gather/grab/pull stop/halt/abort/quit/exit/end/terminate
+calculate/compute get/obtain/fetch/retrieve/collect/gather/grab/pull stop/halt/abort/quit/exit/terminate
 check/verify/validate/confirm/ensure/inspect/examine/review/assert
 check/doublecheck/approve/agree/consent/approval/confirmation/permission
 create/make/generate/produce/build/construct write/save/store/persist/record/log read/load/scan/consult/see/look/view
 find/locate/search/identify/discover/detect ask/request/prompt/want
 overwrite/replace/clobber retry/repeat/rerun/reattempt
-error/failure/fail/broken/break/crash/problem/issue succeed/success/successful/pass/green finish/complete/done/over
+error/failure/fail/broken/break/crash/problem/issue succeed/success/successful/pass/green finish/complete/done/over/end
 folder/directory/dir whole/entire/full big/large/huge small/little/tiny short/brief/concise/terse number/count/many
 user/human/person/requester/partner temporary/temp/scratch repository/repo configuration/config/setting
 documentation/docs/document/doc argument/parameter/option need/require/necessary explain/describe

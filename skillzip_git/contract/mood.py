@@ -1,6 +1,7 @@
 """Whether a sentence commands, and how firmly."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -32,6 +33,7 @@ _PHRASES = {
         not allowed, may not, may only, you can not
     """),
 }
+_DESCRIPTIVE_NOT = re.compile(r"(?<=\w\ws) do not |(?<= they) do not |(?<= that) do not ")
 _ADVERBS = lexicon.words(
     "then first next finally now also please just only always never simply again instead otherwise and but so"
 )
@@ -47,6 +49,8 @@ def stated_strength(tokens: Sequence[Token]) -> Strength:
         .replace(" you can not ", " must not ")
     )
     text = text.replace(" if you can ", " if possible ")
+    # "Agents do not interfere" states a fact, where "you do not" and a bare "do not" give an order.
+    text = _DESCRIPTIVE_NOT.sub(" not ", text)
     present = set(text.split())
     for strength, markers in (
         (Strength.MAY, lexicon.PERMISSIONS),

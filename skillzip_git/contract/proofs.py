@@ -6,13 +6,13 @@ from collections.abc import Collection, Hashable, Sequence
 from skillzip_git.contract.cases import Cases, named_frames
 from skillzip_git.contract.changes import ChangeKind, UnitType
 from skillzip_git.contract.classify import is_step
-from skillzip_git.contract.coverage import Covers, Relation, relate_wording
+from skillzip_git.contract.coverage import Covers, Relation, is_field, leans, relate_wording
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.examples import is_whole_example, shown_elsewhere
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.match import Match
 from skillzip_git.contract.templates import called_procedure, procedure_steps, readings
-from skillzip_git.contract.units import Unit
+from skillzip_git.contract.units import Form, Unit
 from skillzip_git.document.blocks import Block
 
 _ABSORBED = Drift(ChangeKind.ABSORBED)
@@ -37,7 +37,14 @@ class Proofs:
         self._unestablished = {*fresh, *self._readings}
         self._covers = Covers(new, units, list(self._readings))
         self._by_calls(units, in_order)
-        for stage in (self._in_place, self._by_lifting, self._by_wider_rule, self._by_repeated_block, self._by_example):
+        for stage in (
+            self._in_place,
+            self._by_lifting,
+            self._by_wider_rule,
+            self._by_chain,
+            self._by_repeated_block,
+            self._by_example,
+        ):
             stage([unit for unit in units if unit not in self.matches])
 
     def _prove(self, unit: Unit, cover: Unit, drift: Drift) -> None:
@@ -109,6 +116,15 @@ class Proofs:
                     self._prove(unit, cover, _ABSORBED)
                     break
 
+    def _by_chain(self, units: Sequence[Unit]) -> None:
+        """What covers an old rule also covers what that rule covered."""
+        covers = Covers(self._old, units if self.matches else ())
+        for unit in units:
+            for middle, _ in covers.of(unit):
+                if middle in self.matches and not covers.exception_between(middle, unit):
+                    self.matches[unit] = Match(unit, self.matches[middle].new, _ABSORBED, proved=True)
+                    break
+
     def _by_repeated_block(self, units: Sequence[Unit]) -> None:
         """Sentences that lean on each other are covered together, by a block that has them in the same order."""
         twins = self._twin_blocks({unit.block for unit in units})
@@ -132,8 +148,19 @@ class Proofs:
             block: new[place][0]
             for place, copies in repeated.items()
             for block in copies
-            if not is_step(block, self._old.units_of(block)[0].frames)
+            if self._is_spare(block, copies)
         }
+
+    def _is_spare(self, block: Block, copies: Sequence[Block]) -> bool:
+        """A step, or text that depends on what precedes it, is needed each time, unless it follows its own copy."""
+        first = self._old.units_of(block)[0]
+        if is_step(block, first.frames):
+            return False
+        if first.form is not Form.SENTENCE or not (leans(first) or is_field(first)):
+            return True
+        document = self._old.document
+        index = document.index_at(block.start)
+        return sum(other in copies for other in document.blocks[max(index - 1, 0) : index + 2]) > 1
 
     def _by_example(self, units: Sequence[Unit]) -> None:
         for block in dict.fromkeys(unit.block for unit in units if unit.type is UnitType.EVIDENCE):

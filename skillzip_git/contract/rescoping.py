@@ -92,7 +92,9 @@ class Rescoping:
             for other in self._old.all_frames
             if other.scope.parent is frame.scope.parent and other.scope.kind is frame.scope.kind
         )
-        is_case = frame.topic is Topic.NONE and frame.scope.kind is not ScopeKind.LABEL
+        # A first-level heading is a part of the file, and a label a part of a section; neither is a case.
+        is_part = frame.scope.kind is ScopeKind.LABEL or (frame.scope.opener and frame.scope.opener.level == 1)
+        is_case = frame.topic is Topic.NONE and not is_part
         return is_case and any(other.role is Role.BRANCH and not self._is_gone(other) for other in siblings)
 
     def _is_gone(self, frame: Frame) -> bool:

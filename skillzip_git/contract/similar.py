@@ -76,10 +76,13 @@ class Similar:
         )
         kept = len(wording & carried)
         recall, precision = kept / len(wording), shared / len(new.content)
-        same_row = old.form is Form.ROW and new.form is Form.ROW and _first_cell(old) == _first_cell(new)
+        same_label = bool(old.label) and old.label == new.label and old.position == new.position == 0 and in_place
+        same_entry = same_label or (
+            old.form is Form.ROW and new.form is Form.ROW and _first_cell(old) == _first_cell(new)
+        )
         if (old.form is Form.CODE_LINE) != (new.form is Form.CODE_LINE):
             enough = recall >= 0.9 and kept > 1 and (in_gap or old.path == new.path)
-        elif same_row and old.path == new.path:
+        elif same_entry and old.path == new.path:
             enough = True
         elif in_place:
             enough = (
@@ -95,7 +98,7 @@ class Similar:
             (shared / len(wording) + recall + precision) / 3
             + 0.15 * in_gap
             + 0.1 * (old.path == new.path)
-            + 0.3 * same_row
+            + 0.3 * same_entry
         )
         return Candidate(score, passage) if enough else None
 

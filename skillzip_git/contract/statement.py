@@ -47,17 +47,22 @@ _NEGATIONS = ("do not ever", "do not", "never", "not")
 _MODALS = {"must": Strength.MUST, "should": Strength.SHOULD}
 _CLAUSE_GUARDS = lexicon.words("if unless until before after while")
 _PLACE_GUARDS = lexicon.words("for in during on")
-_UNSAFE_TO_SPLIT = lexicon.LEANING_WORDS | lexicon.NEGATORS | lexicon.words("only either both between , ; : ( — /")
+_UNSAFE_TO_SPLIT = (
+    lexicon.LEANING_WORDS
+    | (lexicon.CONNECTIVES - {"and"})
+    | lexicon.NEGATORS
+    | lexicon.words("only either both between , ; : ( — /")
+)
 
 
 def read_statement(tokens: Sequence[Token], label: Sequence[Token] = ()) -> Statement:
     statement = _read(tokens)
-    if not label or _is_emphasis(label[:-1]):
+    if not label or is_emphasis(label[:-1]):
         return statement
     return statement._replace(guard=(*statement.guard, spelling(label)), guard_is_case=False)
 
 
-def _is_emphasis(label: Sequence[Token]) -> bool:
+def is_emphasis(label: Sequence[Token]) -> bool:
     """True of "Important" or "Note", which add nothing to what follows."""
     return all(token.word in _LABELS or token.text in ("⚠", "❗") for token in label)
 
@@ -98,7 +103,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
 def _words(tokens: Sequence[Token]) -> list[str]:
     """Lower-case words. Literals are marked, and so are capitals that do not just open a sentence or shout."""
     colon = next((at for at, token in enumerate(tokens[:4]) if token.text == ":"), 0)
-    if colon and _is_emphasis(tokens[:colon]):
+    if colon and is_emphasis(tokens[:colon]):
         tokens = tokens[colon + 1 :]
     words: list[str] = []
     for at, token in enumerate(tokens):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from skillzip_git.contract.similar import Similar
 from skillzip_git.contract.units import Unit
-from skillzip_git.contract.words import Token, are_opposite, content
+from skillzip_git.contract.words import Kind, Token, are_opposite, content
 from skillzip_git.document.blocks import Span
 
 Passages = dict[Unit, tuple[Unit, ...]]
@@ -55,7 +55,7 @@ def _swapped_terms(found: Passages, new_units: Sequence[Unit]) -> dict[str, Toke
     for old, (new, *_) in found.items():
         aligned = zip(old.tokens, new.tokens, strict=True) if len(old.tokens) == len(new.tokens) else ()
         for before, after in dict.fromkeys(aligned):
-            if before.word != after.word and content([before]) and content([after]):
+            if before.word != after.word and before.kind is not Kind.NUMBER and content([before]) and content([after]):
                 votes[before.word][after._replace(text=after.word)] += 1
     still_used = {token.word for unit in new_units for token in unit.tokens} if votes else set()
     winners = {word: counts.most_common(1)[0] for word, counts in votes.items() if word not in still_used}

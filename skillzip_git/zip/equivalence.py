@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.cases import named_frames
 from skillzip_git.contract.changes import UnitType
-from skillzip_git.contract.coverage import Covers, Relation, leans, stands_alone
-from skillzip_git.contract.extract import Contract
+from skillzip_git.contract.coverage import Covers, Relation, is_field, leans, stands_alone
+from skillzip_git.contract.extract import ENTRY_PREFIX, Contract
 from skillzip_git.contract.frames import Role, Topic
 from skillzip_git.contract.units import Unit
 from skillzip_git.contract.words import is_english
@@ -33,13 +33,13 @@ def absorptions(contract: Contract, focus: Collection[Unit], costs: Costs) -> It
                 relation is Relation.EQUIVALENT
                 and cover in may_go
                 and cover.start > unit.start
-                and can_go(contract, cover)
+                and (can_go(contract, cover) or bool(_repeated_rest(contract, unit, cover)))
             )
             if gives_way or _find(heirs, cover)[0] is unit or (cover in gone and cover not in heirs):
                 continue
             rest = _repeated_rest(contract, cover, unit)
             fits = _can_cover(contract, cover, unit) and can_go(contract, rest[-1] if rest else unit, bool(rest))
-            if fits and not covers.exception_between(cover, unit):
+            if fits and not covers.exception_between(cover, unit, {each.spelling for each in rest}):
                 heirs[unit], followers[unit] = (cover, relation), rest
                 gone.update((unit, *rest))
                 break
@@ -86,9 +86,9 @@ def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool
         return False
     if unit is not siblings[-1]:
         following = siblings[unit.position + 1]
+        sets_the_case = unit.tokens[0].word in (*lexicon.CONDITIONS, "for", "in") or ":" in unit.text
         if unit.position:
-            return not leans(following)
-        sets_the_case = bool(unit.statement.guard) or ":" in unit.text
+            return not leans(following) and not sets_the_case
         return (
             not leans(following)
             and not sets_the_case
@@ -99,9 +99,12 @@ def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool
     if index == len(document.blocks) or document.blocks[index].level:
         return True
     after = contract.units_of(document.blocks[index])
+    if after and is_field(after[0]) and not unit.block.item:
+        return False
     if document.scopes[index].opener is unit.block:
         return False
-    if unit.block.item or document.scopes[index] is not document.scopes[index - 1]:
+    is_entry = unit.block.item is not None or ENTRY_PREFIX.match(unit.block.text)
+    if is_entry or document.scopes[index] is not document.scopes[index - 1]:
         return not (after and after[0].block.item and leans(after[0]) and after[0].tokens[0].word in _CONTINUATIONS)
     # A paragraph may introduce the code, table or list under it without a colon.
     return not after or (stands_alone(after[0]) and not after[0].block.item)

@@ -46,10 +46,12 @@ def shorten(
             candidates = [each for each in candidates if each.cover in patch or not patch.isdisjoint(each.removed)]
         result = take(original.text, version, candidates) if candidates else Rewrite(version)
         steps += result.steps
-        # One saving can open the way to another of any kind. The last round finds every refusal again.
-        version, at, rejected = (
-            (result.version, 0, []) if result.steps else (version, at + 1, [*rejected, *result.rejected])
-        )
-    if steps and count_tokens(version.text) >= count_tokens(original.text):
+        version = result.version
+        if result.steps:
+            # One saving can open the way to another of any kind. The last round finds every refusal again.
+            at, rejected = 0, []
+        else:
+            at, rejected = at + 1, [*rejected, *result.rejected]
+    if not steps or count_tokens(version.text) >= count_tokens(original.text):
         return Rewrite(original, (), tuple(rejected))
     return Rewrite(version, tuple(steps), tuple(rejected))

@@ -37,12 +37,11 @@ def take(original: str, version: Version, candidates: Iterable[Candidate]) -> Re
     passed = set(taken)
     refused = [candidate for candidate in proposed if candidate not in passed]
     rejected += [candidate.step(contract, _UNCOVERED) for candidate in refused]
-    if not taken:
-        return Rewrite(version, (), tuple(rejected))
     # What the audit had to put back is locked, so that no later pass tries it again.
     locks = version.memory.locks | {Lock(unit.key, "audit") for candidate in refused for unit in candidate.removed}
     records = version.memory.absorbed.union(*(candidate.records for candidate in taken))
-    result = Version(render(contract, taken), replace(version.memory, absorbed=records, locks=locks), version.linked)
+    text = render(contract, taken) if taken else version.text
+    result = replace(version, text=text, memory=replace(version.memory, absorbed=records, locks=locks))
     return Rewrite(result, tuple(candidate.step(contract) for candidate in taken), tuple(rejected))
 
 

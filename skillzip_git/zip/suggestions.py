@@ -15,7 +15,7 @@ from skillzip_git.contract.units import Form, Unit
 from skillzip_git.document.blocks import BlockKind
 
 _LEAST_WORDS = 4
-_LEAST_SCORE = 80
+_LEAST_SCORE = 72
 _WORDS_SEARCHED = 4
 _POSTINGS_READ = 12
 

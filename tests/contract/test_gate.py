@@ -165,7 +165,7 @@ LOSSES = [
     ("in descending order.", "in descending order (optional).", "weakened"),
     ("You must quote", "You should quote", "weakened"),
     ("at most 5", "at least 5", "reversed"),
-    ("at most 5 commits", "commits", "dropped"),
+    ("at most 5 commits", "commits", "weakened"),
     ("descending", "ascending", "reversed"),
     ("from the ticket to the changelog", "from the changelog to the ticket", "reversed"),
     ("checker before opening", "checker after opening", "reversed"),

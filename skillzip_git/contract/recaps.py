@@ -18,8 +18,8 @@ _RECAP = re.compile(
 _POSTINGS_READ = 50
 
 
-class Survivals:
-    def __init__(self, new: Contract, fresh: list[Unit]) -> None:
+class Recaps:
+    def __init__(self, new: Contract) -> None:
         self._new = new
 
     def instead_of(self, loss: Match) -> Match | None:
