@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import click
 
 from skillzip_git.cli.options import base_option, format_option, paths_argument
@@ -12,7 +14,7 @@ from skillzip_git.report.render import Format
 @click.command("check")
 @paths_argument
 @base_option
-@format_option("markdown")
+@format_option("markdown", "github", "sarif")
 def command(paths: tuple[str, ...], base: str | None, format: Format) -> None:
     """Report losses and findings, and write nothing.
 
@@ -20,6 +22,9 @@ def command(paths: tuple[str, ...], base: str | None, format: Format) -> None:
     """
     workspace = Workspace.open(paths)
     selection = select(workspace, paths)
+    if format in ("github", "sarif"):
+        # Their readers look for files from the root, wherever the command ran.
+        workspace = replace(workspace, here=workspace.root) if workspace.repository else workspace
     if workspace.repository is None and base is None and format != "json":
         click.echo("Not in a git repository, so there is no baseline to find losses against.", err=True)
     changed = working_changes(workspace, selection, base) if workspace.repository or base is not None else []

@@ -33,22 +33,22 @@ def write_together(state: Path, writes: Sequence[Write]) -> None:
         return
     with _locked(state):
         _roll_back(state)
-        for change in writes:
-            if read(change.path) != change.before:
-                raise InputError(f"{change.path.name} changed while the command ran. Run the command again.")
+        _check_unchanged(writes)
         try:
-            entries = [[str(path), *(_text(content) for content in sides)] for path, *sides in changes]
-            _put(state / _JOURNAL, json.dumps(entries).encode())
+            _put(state / _JOURNAL, _journal(state, changes))
             for change in changes:
                 _prepare(change.path, change.after)
+            # Flushing can take long enough for an editor to save.
+            _check_unchanged(writes)
             for change in changes:
                 _replace(change.path, change.after)
         except OSError as error:
-            _roll_back(state)
             raise InputError(
                 f"it cannot be written ({error.strerror}), so nothing changed. Check permissions and free space."
             ) from error
-        (state / _JOURNAL).unlink()
+        finally:
+            # Past the commit point this only deletes the journal.
+            _roll_back(state)
 
 
 def recover(state: Path) -> None:
@@ -58,20 +58,50 @@ def recover(state: Path) -> None:
             _roll_back(state)
 
 
+def _check_unchanged(writes: Sequence[Write]) -> None:
+    for change in writes:
+        if read(change.path) != change.before:
+            raise InputError(f"{change.path.name} changed while the command ran. Run the command again.")
+
+
 def _roll_back(state: Path) -> None:
-    journal = read(state / _JOURNAL)
-    if journal is None:
+    if not (changes := _read_journal(state)):
+        _discard_draft(state / _JOURNAL)
         return
-    changes = [Write(Path(path), _bytes(before), _bytes(after)) for path, before, after in json.loads(journal)]
-    last = changes[-1]
-    if _draft(last.path).exists() or read(last.path) == last.before:
-        for change in changes[:-1]:
-            if read(change.path) == change.after:
-                _put(change.path, change.before)
-    for change in changes:
-        with suppress(OSError):
-            _draft(change.path).unlink()
-    (state / _JOURNAL).unlink()
+    *earlier, last = changes
+    try:
+        if _draft(last.path).exists() or read(last.path) == last.before:
+            for change in earlier:
+                if read(change.path) == change.after:
+                    _put(change.path, change.before)
+        for change in changes:
+            _discard_draft(change.path)
+        (state / _JOURNAL).unlink()
+    except OSError as error:
+        raise InputError(
+            f"a write to {last.path.name} was cut short and cannot be cleared up yet ({error.strerror}). "
+            "Check permissions and free space; the next command finishes the job."
+        ) from error
+
+
+def _journal(state: Path, changes: Sequence[Write]) -> bytes:
+    """Paths are relative, so that a repository which is moved or copied recovers its own files."""
+    home = state.resolve()
+    entries = [
+        [os.path.relpath(path, home) if path.anchor == home.anchor else str(path), _text(before), _text(after)]
+        for path, before, after in changes
+    ]
+    return json.dumps(entries).encode()
+
+
+def _read_journal(state: Path) -> list[Write]:
+    try:
+        entries = json.loads((state / _JOURNAL).read_bytes())
+        return [Write((state / path).resolve(), _bytes(before), _bytes(after)) for path, before, after in entries]
+    except FileNotFoundError:
+        return []
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{state / _JOURNAL} is damaged. Check your skills with `git diff`, and delete it.") from error
 
 
 @contextmanager
@@ -95,6 +125,11 @@ def _draft(path: Path) -> Path:
     return path.with_name(f".{path.name}.skillzip-draft")
 
 
+def _discard_draft(path: Path) -> None:
+    with suppress(OSError):
+        _draft(path).unlink()
+
+
 def _prepare(path: Path, content: bytes | None) -> None:
     if content is None:
         return
@@ -115,6 +150,13 @@ def _replace(path: Path, content: bytes | None) -> None:
         path.unlink()
     else:
         _draft(path).replace(path)
+    # Keeps the renames in order through a power cut. Not every system can flush a folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _text(content: bytes | None) -> str | None:

@@ -14,7 +14,7 @@ from skillzip_git.repo.records import from_data, from_values, memory_of, records
 
 FORMAT_VERSION = 1
 _BUCKETS = 64
-_CONFLICT = re.compile(rb"^(?:<{7}|>{7}) ", re.M)
+_CONFLICT = re.compile(rb"^(?:<{7,}|>{7,}) ", re.M)
 
 # The eight fields, as JSON data.
 Checkpoint = dict[str, list[dict[str, Any]]]
@@ -45,15 +45,18 @@ def parse(name: str, content: bytes, validate: bool = False) -> Sidecar:
 
             validate_read(text)
     except (ValueError, RecursionError) as error:
-        if _CONFLICT.search(content):
+        if has_markers(content):
             raise InputError(
-                f"{name} has merge conflict markers. Under `memory` keep the lines of both sides, and elsewhere "
-                "those of one side."
+                f"{name} has merge conflict markers. Run `skillzip-git resolve`, which keeps both sides' records."
             ) from error
         raise InputError(
             f"{name} is damaged ({error}). Restore it from git, or delete it and run `skillzip-git init`."
         ) from error
     return Sidecar(data, memory)
+
+
+def has_markers(content: bytes) -> bool:
+    return _CONFLICT.search(content) is not None
 
 
 def checkpoint_data(entries: Mapping[str, Sequence[Entry]]) -> Checkpoint:

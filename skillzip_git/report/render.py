@@ -4,7 +4,7 @@ from typing import Literal
 
 from skillzip_git.report.results import Report
 
-Format = Literal["text", "json", "markdown"]
+Format = Literal["text", "json", "markdown", "github", "sarif"]
 
 
 def render(report: Report, format: Format) -> str:
@@ -17,6 +17,14 @@ def render(report: Report, format: Format) -> str:
         from skillzip_git.report.markdown import render_markdown
 
         return render_markdown(report)
+    if format == "github":
+        from skillzip_git.report.annotations import render_annotations
+
+        return render_annotations(report)
+    if format == "sarif":
+        from skillzip_git.report.sarif import render_sarif
+
+        return render_sarif(report)
     from skillzip_git.report.text import render_text
 
     return render_text(report)
