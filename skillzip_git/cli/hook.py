@@ -1,4 +1,5 @@
 import os
+import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,18 +11,20 @@ from skillzip_git.cli.output import finish, git_add, is_blocked, with_paths
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.repo.accrual import due_on_commit
 from skillzip_git.repo.discovery import Selection, find_skills, select
+from skillzip_git.repo.files import sidecar_of
 from skillzip_git.repo.git import INDEX
 from skillzip_git.repo.pairs import Pair, across, uncommitted, with_unchanged, working_changes
 from skillzip_git.repo.rewrites import Outcome, State, zip_staged
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import build_report, file_errors
 from skillzip_git.report.results import Report, SkillReport, Status
-from skillzip_git.report.safe import name
+from skillzip_git.report.safe import name, one_line
 
 _SAID = {
     State.REWRITTEN: "rewritten, because it repeated what the skill already requires.",
     State.UNSTAGED: "the hook's rewrite is not fully staged.",
     State.PARTLY_STAGED: "not rewritten, because it has unstaged edits. `skillzip-git compress` would do this.",
+    State.JUDGED: "the model finds the reworded text faithful. Its verdict is in the sidecar, marked for review.",
     State.REPORTED: "not rewritten, as the settings ask.",
 }
 
@@ -42,6 +45,7 @@ def command(files: tuple[str, ...], format: str) -> None:
         workspace = replace(workspace, here=workspace.root / os.environ["GIT_PREFIX"])
     outcomes: list[Outcome] = []
     staged: list[Pair] = []
+    notice = ""
     if since := os.environ.get("PRE_COMMIT_FROM_REF"):
         head = git.commit(os.environ.get("PRE_COMMIT_TO_REF") or "HEAD")
         pairs = across(workspace, git.fork_point(since, head), head, selection.files)
@@ -49,14 +53,36 @@ def command(files: tuple[str, ...], format: str) -> None:
     else:
         staged = uncommitted(workspace, INDEX, selection.files)
         report = build_report(workspace, [*staged, *_run_by_hand(workspace, selection.files, staged)])
-        if not report.errors and not is_blocked(report):
+        # Nobody can answer a handoff in the middle of a commit.
+        if staged and not report.errors and workspace.settings.model not in (None, "handoff"):
+            report, outcomes, notice = _with_model(workspace, staged, report)
+        elif not report.errors and not is_blocked(report):
             outcomes, errors = zip_staged(workspace, staged)
             report = replace(report, errors=file_errors(workspace, errors))
     failed = is_blocked(report) or any(outcome.to_stage for outcome in outcomes)
     # A commit that is stopped has enough to read.
     due = {} if failed or report.errors else due_on_commit(workspace, staged)
+    if notice:
+        print(notice, file=sys.stderr)
     data = _data(workspace, report, outcomes, due) if format == "json" else {}
     finish(format, [*_paragraphs(workspace, report, outcomes), _reminder(workspace, due)], data, report.errors, failed)
+
+
+def _with_model(workspace: Workspace, staged: Sequence[Pair], report: Report) -> tuple[Report, list[Outcome], str]:
+    """The report and outcomes, and a notice if the model failed."""
+    from skillzip_git.repo.consulting import Consultant
+
+    consultant = Consultant(workspace)
+    if is_blocked(report):
+        cleared = list(consultant.clear(staged, {skill.path: skill.blocking for skill in report.skills}))
+        judged = {skill.path: skill for skill in build_report(workspace, cleared).skills}
+        report = replace(report, skills=tuple(judged.get(skill.path, skill) for skill in report.skills))
+        outcomes = [Outcome(pair.path, State.JUDGED, to_stage=(sidecar_of(pair.path),)) for pair in cleared]
+    else:
+        outcomes, errors = zip_staged(workspace, staged, consultant.on_write)
+        report = replace(report, errors=file_errors(workspace, errors))
+    causes = one_line("; ".join(consultant.failures))
+    return report, outcomes, causes and f"warning: the model gave no answer ({causes}), so the offline result stands."
 
 
 def _run_by_hand(workspace: Workspace, files: Collection[str], staged: Sequence[Pair]) -> list[Pair]:
@@ -77,7 +103,9 @@ def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome
     for outcome in outcomes:
         path = workspace.shown(outcome.path)
         yield f"{render_steps(path, outcome.steps)}\n{name(path)}: {_SAID[outcome.state]}".lstrip("\n")
-    if waiting := [outcome for outcome in outcomes if outcome.to_stage]:
+    if verdicts := [path for outcome in outcomes if outcome.state is State.JUDGED for path in outcome.to_stage]:
+        yield f"To take the verdict, stage it and commit again:\n  {git_add(workspace, verdicts)}"
+    elif waiting := [outcome for outcome in outcomes if outcome.to_stage]:
         add = git_add(workspace, [path for outcome in waiting for path in outcome.to_stage])
         keep = with_paths(workspace, ["skillzip-git", "restore"], (outcome.path for outcome in waiting))
         yield f"To take the rewrite, stage it and commit again:\n  {add}\nTo keep the repetition:\n  {keep}"

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
@@ -16,7 +16,7 @@ _TERMINAL_SECONDS = 0.5
 
 
 @contextmanager
-def progress(verb: str) -> Iterator[Progress]:
+def progress(verb: str, detail: Callable[[], str] = str) -> Iterator[Progress]:
     """A thread does the printing, so that one large skill shows signs of life too."""
     started, finished = time.monotonic(), Event()
     state = ""
@@ -24,7 +24,8 @@ def progress(verb: str) -> Iterator[Progress]:
     def show() -> None:
         terminal, pause, line = sys.stderr.isatty(), _QUIET_SECONDS, ""
         while not finished.wait(pause):
-            line = f"{verb}: {state} done, {time.monotonic() - started:.0f} s"
+            shown, line = line, f"{verb}: {state} done, {time.monotonic() - started:.0f} s"
+            line = (f"{line} ({detail()})" if detail() else line).ljust(len(shown) if terminal else 0)
             print(line, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
             pause = _TERMINAL_SECONDS if terminal else _LOG_SECONDS
         if terminal and line:

@@ -1,16 +1,19 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
-from skillzip_git.cli.options import format_option
+from skillzip_git.cli.assisting import Help
+from skillzip_git.cli.options import format_option, model_options
 from skillzip_git.cli.output import finish_report, with_paths
 from skillzip_git.cli.shrinking import finish_shrunk, shrunk
 from skillzip_git.cli.single import one_skill
 from skillzip_git.contract.changes import Verdict
 from skillzip_git.contract.checkpoint import against_checkpoint, checkpoint
 from skillzip_git.contract.gate import judge
+from skillzip_git.contract.judged import without_judged
 from skillzip_git.contract.memory import Version
 from skillzip_git.repo.accrual import accrued, keep_tallies, thresholds_of
 from skillzip_git.repo.discovery import Selection
@@ -27,14 +30,16 @@ from skillzip_git.report.render import Format
 from skillzip_git.report.results import Report, SkillReport, Status
 from skillzip_git.zip.patch import apply_patch
 from skillzip_git.zip.repack import take_edit
+from skillzip_git.zip.result import Rewrite
 from skillzip_git.zip.triggers import size_of
 
 
 @click.command("update")
 @click.argument("skill")
 @click.option("--patch", metavar="FILE", help="A Markdown fragment or unified diff to apply; - reads standard input.")
+@model_options()
 @format_option()
-def command(skill: str, patch: str | None, format: Format) -> None:
+def command(skill: str, patch: str | None, format: Format, **model: Any) -> None:
     """Take an edit into a skill, absorbing what it restates, and repack it if that is due.
 
     Without --patch, the edit is the file's difference from HEAD or, outside git, from its sidecar.
@@ -43,7 +48,8 @@ def command(skill: str, patch: str | None, format: Format) -> None:
     stored = working_copy(workspace, workspace.on_disk(one_skill(workspace, skill)))
     path = workspace.shown(stored.path)
     edit = None if patch is None else _read_patch(patch)
-    with naming(path):
+    help = Help(workspace, ["update", stored.path], model)
+    with help.reporting(format, path), naming(path):
         present = new = stored.version(validate=True)
         if edit is None:
             old, verdict, advice = _against_baseline(workspace, stored, present)
@@ -52,13 +58,17 @@ def command(skill: str, patch: str | None, format: Format) -> None:
             old, new = present, working_copy(workspace, patched).version()
             verdict = judge(old, new)
             advice = "Nothing was written. Take these changes out of the patch, or make them in the file itself."
-        if blocking := tuple(verdict.blocking(workspace.settings.block)):
+        blocking = tuple(verdict.blocking(workspace.settings.block))
+        if blocking and help.assistance:
+            new = help.assistance.clear(old, new, blocking)
+            blocking = without_judged(blocking, judge(old, new))
+        if blocking:
             finish_report(Report((SkillReport(path, Status.CHANGED, verdict, blocking),)), format, advice=advice)
-        result = _take(workspace, stored, old, new)
-    finish_shrunk(format, [shrunk(workspace, result)], "" if result.written else "Nothing to update.")
+        result = _take(workspace, stored, old, new, help)
+    finish_shrunk(help, format, [shrunk(workspace, result)], "" if result.written else "Nothing to update.")
 
 
-def _take(workspace: Workspace, stored: Stored, old: Version, new: Version) -> Repacked:
+def _take(workspace: Workspace, stored: Stored, old: Version, new: Version, help: Help) -> Repacked:
     settings = workspace.settings
     if settings.is_generated(stored.path):
         written = save(workspace, stored, new, refresh=True, adopt=True)
@@ -66,10 +76,19 @@ def _take(workspace: Workspace, stored: Stored, old: Version, new: Version) -> R
     accrual = accrued(workspace, stored.path, size_of(old.text or new.text))
     if new.text != old.text and not _was_taken(stored, new):
         accrual = accrual.patched()
-    taken = take_edit(old, new, accrual, thresholds_of(settings), settings.costs)
+    local = help.assistance.on_write(old, new) if help.assistance else Rewrite(new)
+    taken = take_edit(old, local.version, accrual, thresholds_of(settings), settings.costs, help.compressor)
     written = save(workspace, stored, taken.version, refresh=True, adopt=True)
     keep_tallies(workspace, {stored.path: taken.accrual})
-    return Repacked(stored.path, stored.text(), taken.version.text, taken.steps, taken.due, tuple(written))
+    return Repacked(
+        stored.path,
+        stored.text(),
+        taken.version.text,
+        local.steps + taken.steps,
+        taken.due,
+        tuple(written),
+        rejected=local.rejected,
+    )
 
 
 def _was_taken(stored: Stored, new: Version) -> bool:

@@ -9,9 +9,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from skillzip_git.contract import lexicon
+from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.contract.drift import drift
+from skillzip_git.contract.extract import ENTRY_PREFIX, Contract
 from skillzip_git.contract.frames import Frame, Role
 from skillzip_git.contract.mood import Strength, is_directive, stated_strength
-from skillzip_git.contract.wording import Word, Wording, is_refusal
+from skillzip_git.contract.polarity import polarity_faults
+from skillzip_git.contract.wording import ADJACENT, RIVALRY, Word, Wording
 from skillzip_git.contract.words import Kind, Token, are_opposite, content, is_english, tokenize
 
 LONGEST = 12_000
@@ -21,11 +25,13 @@ _VERBATIM = re.compile(
     r"|\$\$.+?\$\$|\$[^\s$\d][^$]{0,80}?(?<!\s)\$|\$\{?\w+\}?|\{\{.*?\}\}|(?<!\S)@[\w./-]*\w"
     r"|</?(?!br\b)[A-Za-z][^<>]{0,80}>|\bultrathink\b"
 )
+# An entry's id and counters, as in "[tip-00012] helpful=3 harmful=0 ::", name it and require nothing.
+_LABEL = re.compile(rf"\A(?:{ENTRY_PREFIX.pattern})?(?:(?:\w+=\d+ )+:: )?")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”')
 _SLASHED_WORDS = re.compile(r"[a-z-]+(?:/[a-z-]+){2,}")
 _EXCEPTIONS = lexicon.words("unless except excepting until only")
-# The likeness of two words whose next neighbour is the same.
-_ADJACENT = 1.0
+_TURNS = (ChangeKind.REVERSED, ChangeKind.WEAKENED, ChangeKind.REORDERED)
+_OUT_OF_ORDER = ({"before", "last"}, {"after", "first"})
 
 
 @lru_cache(maxsize=1024)
@@ -33,23 +39,28 @@ def objection(before: tuple[str, ...], after: str) -> str:
     """Why `after` may not stand for the passages `before`, or nothing if the host finds no fault."""
     if max(sum(map(len, before)), len(after)) > LONGEST:
         return f"is longer than the {LONGEST} characters that one edit may span"
+    before, after = tuple(map(without_label, before)), without_label(after)
     old, new = Wording(before), Wording([after])
     if not old.words or not new.words:
         return "leaves nothing in its place"
-    if not is_english([word.token for word in old.words]):
+    if len(old.words) > 5 and not is_english([word.token for word in old.words]):
         return "is not in English, the only language that the guard reads"
     faults = (
         _verbatim(" ".join(" ".join(before).split()), " ".join(after.split())),
         _values(old, new, "drops"),
         _values(new, old, "adds"),
         _substitutions(old, new),
-        _negations(old, new, "drops"),
-        _negations(new, old, "adds"),
+        polarity_faults(old, new),
         _hedges(old, new, "drops"),
         _hedges(new, old, "adds"),
+        _drifts(before, after),
         _substance(old, new),
     )
     return next((fault for found in faults for fault in found), "")
+
+
+def without_label(passage: str) -> str:
+    return _LABEL.sub("", passage)
 
 
 def scope_objection(source: str, frames: Sequence[Frame], home: Sequence[Frame], after: str) -> str:
@@ -84,6 +95,8 @@ def _values(one: Wording, other: Wording, verb: str) -> Iterator[str]:
     for word in one.words:
         if not word.exact or _is_prose(word, one, other):
             continue
+        if verb == "drops" and word.token.kind is Kind.WORD and "-" in word.token.text and word.token.text.islower():
+            continue  # A name such as "pick-two" may go, though it may not change.
         twins = other.named(word.name)
         if word.exact == "number":
             twins = [twin for twin in twins if _same_amount(word, one, twin, other)]
@@ -123,72 +136,56 @@ def _with_unit(word: Word, wording: Wording) -> str:
 
 def _substitutions(old: Wording, new: Wording) -> Iterator[str]:
     """A value or an opposite that stands where another stood, even if both are still somewhere in the passage."""
-    spellings = {word.token.word for word in new.words}
+    spellings = {word.token.word for word in new.words if word.token.kind is not Kind.LITERAL}
+    opposites = {
+        word: {each for each in spellings if are_opposite(word, each) or {word, each} in _OUT_OF_ORDER}
+        for word in {word.token.word for word in old.words if word.token.kind is not Kind.LITERAL}
+    }
     for word in old.words:
-        opposites = {each for each in spellings if are_opposite(word.token.word, each)}
-        rivals = [
-            rival
-            for rival in new.words
-            if rival.token.word in opposites or (word.exact and rival.exact == word.exact and rival.name != word.name)
-        ]
-        kept = _best_likeness(word, old, new) if rivals else 0
-        for rival in rivals:
-            likeness = old.likeness(word, new, rival)
-            is_new = rival.token.word in opposites and not _same_words(rival, old) and not _same_words(word, new)
-            if is_new or (likeness >= _ADJACENT and likeness > max(kept, _best_likeness(rival, new, old))):
+        turned = opposites.get(word.token.word, ())
+        for rival in new.words if turned or word.exact else ():
+            is_opposite = rival.token.word in turned
+            if not is_opposite and not (word.exact and rival.exact == word.exact and rival.name != word.name):
+                continue
+            likeness, kept = old.likeness(word, new, rival), old.best_likeness(word, new)
+            explained = new.best_likeness(rival, old)
+            in_its_place = likeness >= ADJACENT and likeness > kept and likeness >= explained
+            strangers = is_opposite and max(kept, explained) < ADJACENT * RIVALRY
+            is_fresh = is_opposite and not old.twins(rival)
+            if in_its_place or (strangers and likeness) or (is_fresh and (likeness or not new.twins(word))):
                 yield f"puts “{rival.token.text}” in the place of “{word.token.text}”"
 
 
-def _same_words(word: Word, other: Wording) -> list[Word]:
-    return [twin for twin in other.named(word.name) if not are_opposite(word.token.word, twin.token.word)]
-
-
-def _best_likeness(word: Word, one: Wording, other: Wording) -> float:
-    return max((one.likeness(word, other, twin) for twin in _same_words(word, other)), default=0)
-
-
-def _counterparts(word: Word, one: Wording, other: Wording) -> list[Word]:
-    """The occurrences of the word on the other side that have most of its neighbours, if any has some."""
-    best = _best_likeness(word, one, other)
-    return [twin for twin in _same_words(word, other) if best and one.likeness(word, other, twin) == best]
-
-
-def _negations(one: Wording, other: Wording, verb: str) -> Iterator[str]:
-    for negator, governed in one.negations:
-        votes = []
-        for word in governed[:4]:
-            if twins := _counterparts(word, one, other):
-                kept = any(twin.denials == word.denials or _is_refused(twin, other, one) for twin in twins)
-                votes.append(one.likeness(word, other, twins[0]) * (1 if kept else -1))
-        if not (sum(votes) > 0 if votes else _has_loose_negation(other, one)):
-            quoted = " ".join(word.token.text for word in one.words[negator.at : negator.at + 4])
-            yield f"{verb} the negation in “{quoted}”"
-
-
-def _is_refused(word: Word, wording: Wording, other: Wording) -> bool:
-    """Whether a verb such as "omit", which the other side lacks there, stands for the negation."""
-    earlier = (each for each in wording.words[max(word.at - 4, 0) : word.at] if each.clause is word.clause)
-    return not word.denials and any(is_refusal(each) and not _counterparts(each, wording, other) for each in earlier)
-
-
-def _has_loose_negation(wording: Wording, other: Wording) -> bool:
-    """Whether one of its negations governs only words that the other side puts differently."""
-    return any(
-        not any(_counterparts(word, wording, other) for word in governed[:4]) for _, governed in wording.negations
-    )
-
-
 def _hedges(one: Wording, other: Wording, verb: str) -> Iterator[str]:
-    theirs = list(dict.fromkeys(word.clause for word in other.words))
-    for clause in dict.fromkeys(word.clause for word in one.words):
-        strength = stated_strength(clause.tokens)
-        words = {token.word for token in clause.tokens if token.kind is Kind.WORD}
-        kin = [each for each in theirs if each.content & clause.content or len(clause.content) < 2]
+    for clause, words in one.clauses.items():
+        # "Avoid X" may become "no X", and the check of polarity follows it there.
+        strength = stated_strength([token for token in clause.tokens if verb == "adds" or token.word != "avoid"])
+        if [token.word for token in clause.tokens] == ["more", "generally"]:
+            continue
+        # A hedge reaches over a list: "A may be here, B there".
+        places = {word.sentence for word in other.words if word.is_content and word.name in clause.content}
+        kin = [
+            each
+            for each, theirs in other.clauses.items()
+            if each.content & clause.content
+            or len(clause.content) < 2
+            or (verb == "drops" and theirs[0].sentence in places and strength is Strength.MAY)
+        ]
         if strength in (Strength.MAY, Strength.SHOULD) and not any(_is_hedged(each.tokens, strength) for each in kin):
-            yield f"{verb} the “{strength.name.lower()}” of “{' '.join(token.text for token in clause.tokens[:6])}”"
+            yield f"{verb} the “{strength.name.lower()}” of “{one.quote(words[0])}”"
         has_exception = any(token.word in _EXCEPTIONS for each in kin for token in each.tokens)
-        if (exception := words & {"unless", "except"}) and not has_exception:
-            yield f"{verb} an “{min(exception)}”"
+        if clause.guard in ("unless", "except") and not has_exception:
+            yield f"{verb} the exception “{one.quote(words[0])}”"
+
+
+def _drifts(before: Sequence[str], after: str) -> Iterator[str]:
+    """A sentence that keeps nearly all its words answers to the gate's own tests, as an author's edit would."""
+    written = Contract(after).units
+    for unit in (unit for passage in before for unit in Contract(passage).units):
+        close = [other for other in written if len(other.content ^ unit.content) <= 1]
+        drifts = [drift(unit, [other], {}) for other in close]
+        if drifts and all(each.kind in _TURNS for each in drifts):
+            yield f"changes the sense: {drifts[0].detail}"
 
 
 def _is_hedged(tokens: Sequence[Token], strength: Strength) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skillzip_git.contract.align import Alignment, Match
-from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Excerpt, UnitType
+from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Excerpt, UnitType, Verdict
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract, contract_of
 from skillzip_git.contract.memory import Judged, Memory, Source, Version
@@ -42,10 +42,16 @@ def undo(version: Version, ids: Collection[str]) -> Version:
     """Puts back what the judged edits with these ids replaced, and keeps it from being compressed again."""
     from skillzip_git.contract.undoing import undone
 
-    for record in sorted(version.memory.judged, key=id_of):
+    records = sorted(version.memory.judged, key=id_of)
+    renamed = {key: last for each in records for key in each.keys[-1:] for last in _first_keys(each)[-1:]}
+    for record in records:
         if id_of(record) in ids:
-            version = undone(version, record, id_of(record))
+            version = undone(version, record, id_of(record), renamed)
     return version
+
+
+def _first_keys(record: Judged) -> tuple[str, ...]:
+    return record.sources[0].keys if record.sources else ()
 
 
 def text_hash(contract: Contract) -> str:
@@ -87,6 +93,15 @@ def unseen_judgements(alignment: Alignment, old: Memory, new: Memory) -> Iterato
                 yield Change(ChangeKind.ABSORBED, UnitType.RULE, excerpt, None, detail, judged_by=claim.record.model)
 
 
+def without_judged(losses: Sequence[Change], verdict: Verdict) -> tuple[Change, ...]:
+    """The losses, less those that pass in a later verdict on the same two texts."""
+    passing = {key for change in verdict.changes if change.judged_by and change.old for key in change.old.keys}
+    left = {change.old.start for change in verdict.blocking() if change.old}
+    return tuple(
+        loss for loss in losses if not (loss.old and passing.issuperset(loss.old.keys) and loss.old.start not in left)
+    )
+
+
 def _detail(record: Judged) -> str:
     return f"judged edit {id_of(record)}"
 
@@ -101,9 +116,9 @@ def _claims(alignment: Alignment, records: frozenset[Judged]) -> list[_Claim]:
 
     def take(source: Source, stays: bool) -> Iterator[Unit]:
         """One occurrence for each key, so that a record excuses no other copy of the sentence."""
-        wording = _words(tokenize(source.text))
+        wording = word_run(tokenize(source.text))
         for key in source.keys:
-            units = [unit for unit in by_key[key] if _words(unit.tokens) in wording]
+            units = [unit for unit in by_key[key] if word_run(unit.tokens) in wording]
             if units:
                 unit = max(
                     units, key=lambda unit: (alignment.old.excerpt([unit]).scope == source.scope, unit in changed)
@@ -119,7 +134,8 @@ def _claims(alignment: Alignment, records: frozenset[Judged]) -> list[_Claim]:
     return claims
 
 
-def _words(tokens: Sequence[Token]) -> str:
+def word_run(tokens: Sequence[Token]) -> str:
+    """The words, such that one run holds another if its text does, whatever the markup and punctuation."""
     return "".join(f" {token.word} " for token in tokens if token.kind is not Kind.PAUSE)
 
 

@@ -41,9 +41,11 @@ class Source:
     text: str
     keys: tuple[str, ...]
     scope: tuple[str, ...] = ()
-    # To put it back: the key of the unit that it followed, and the headings and list marker that left with it.
+    # To put it back: the key of the unit that it followed, the line breaks and list marker between the two, and
+    # the source of each heading in `scope`.
     follows: str = ""
     lead: str = ""
+    headings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Excerp
 from skillzip_git.contract.coverage import Covers
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract
-from skillzip_git.contract.judged import unseen_judgements, without_stale
+from skillzip_git.contract.judged import without_stale
 from skillzip_git.contract.memory import Absorbed, Memory
 from skillzip_git.contract.units import Unit
 from skillzip_git.contract.words import content, spelling, tokenize
@@ -29,7 +29,6 @@ def with_locks(matches: Sequence[Match], old: Memory, new: Memory) -> list[Match
 
 
 def remembered_losses(alignment: Alignment, old: Memory, new: Memory) -> Iterator[Change]:
-    yield from unseen_judgements(alignment, old, new)
     for lock in sorted(old.locks - new.locks, key=lambda lock: lock.unit):
         unit = next((unit for unit in alignment.old.units if unit.key == lock.unit), None)
         if (

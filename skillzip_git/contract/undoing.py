@@ -1,18 +1,21 @@
 """Taking back one judged edit, from its record alone."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from skillzip_git.contract.extract import Contract, contract_of
 from skillzip_git.contract.memory import Judged, Lock, Source, Version
 from skillzip_git.contract.units import Unit
 from skillzip_git.document.blocks import BlockKind
-from skillzip_git.document.document import LINE_END
+from skillzip_git.document.document import LINE_END, Document
 from skillzip_git.document.edits import Edit, apply_edits
 from skillzip_git.document.removal import renumbering
 from skillzip_git.errors import InputError
 
 
-def undone(version: Version, record: Judged, name: str) -> Version:
+def undone(version: Version, record: Judged, name: str, renamed: Mapping[str, str]) -> Version:
+    """`renamed` gives, for the last unit of each judged edit, the unit that stands there once it is undone."""
     contract = contract_of(version.text)
     result = _result(contract, record)
     if not result or not record.sources:
@@ -23,7 +26,7 @@ def undone(version: Version, record: Judged, name: str) -> Version:
     text = _edited(contract, Edit(result[0].start, result[-1].end, first.text))
     for source in others:
         contract = contract_of(text)
-        edit = _reinsertion(contract, source, first)
+        edit = _reinsertion(contract, source, {source.follows, renamed.get(source.follows, "")})
         text = _edited(contract, edit)
         document = contract_of(text).document
         if item := document.block_at(edit.start + len(edit.text) - 1).item:
@@ -46,30 +49,30 @@ def _result(contract: Contract, record: Judged) -> list[Unit]:
     return max(runs, key=lambda run: contract.excerpt(run).scope in scopes, default=[])
 
 
-def _reinsertion(contract: Contract, source: Source, first: Source) -> Edit:
-    """After the unit that it followed; failing that, at the end of its scope or after the first source."""
+def _reinsertion(contract: Contract, source: Source, follows: Collection[str]) -> Edit:
+    """After the unit that it followed, or else at the start of its section. Headings that left with it come back."""
     document = contract.document
-    in_scope = [unit for unit in contract.units if contract.excerpt([unit]).scope == source.scope]
-    followed = [unit for unit in [*in_scope, *contract.units] if unit.key == source.follows]
-    beside_first = [unit for unit in contract.units if (unit.key,) == first.keys[-1:]]
-    anchor = (followed[:1] or in_scope[-1:] or beside_first or contract.units[-1:])[0]
-    if "\n" not in source.lead or (not source.lead.strip() and source.lead.count("\n") == 1):
-        # It shared a paragraph with what it followed.
-        return Edit(anchor.end, anchor.end, (source.lead or " ") + source.text)
-    at = document.index_at(anchor.start)
-    # Headings that stood between the two, and are still there, go before it.
-    while at + 1 < len(document.blocks) and _stands_before(contract, at + 1, source):
+    followed = [unit for unit in contract.units if unit.key in follows]
+    for unit in followed:
+        if contract.excerpt([unit]).scope[: len(source.scope)] == source.scope:
+            shares_paragraph = "\n\n" not in source.lead and not source.lead.strip()
+            return _after(document, unit.end if shares_paragraph else unit.block.end, source.lead + source.text)
+    titles = {block.text.strip(): block for block in reversed(document.blocks)}
+    headings = [heading for heading in source.headings if heading]
+    gone = list(takewhile(lambda heading: heading not in titles, reversed(headings)))[::-1]
+    if headings and not gone:
+        end = len(document.text[: titles[headings[-1]].end].rstrip())
+        has_gap = not document.text[end : document.next_line_start(document.next_line_start(end))].strip()
+        return _after(document, end, source.lead + source.text + "\n" * (not has_gap))
+    # It goes before the next heading, so that a new section takes nothing from under another.
+    at = document.index_at(followed[0].start) if followed else len(document.blocks) - 1
+    while at + 1 < len(document.blocks) and document.blocks[at + 1].kind is not BlockKind.HEADING:
         at += 1
-    end = len(document.text[: document.blocks[at].end].rstrip())
-    return Edit(end, end, source.lead + source.text)
+    opening = "".join(f"\n\n{heading}" for heading in gone)
+    lead = source.lead if gone else "\n\n" + source.lead.lstrip("\n")
+    return _after(document, document.blocks[at].end, opening + lead + source.text)
 
 
-def _stands_before(contract: Contract, index: int, source: Source) -> bool:
-    document = contract.document
-    for block, scope in zip(document.blocks[index:], document.scopes[index:], strict=True):
-        if contract.units_of(block):
-            break
-        title = document.text[slice(*block.parts[0])] if block.kind is BlockKind.HEADING else block.text.strip("*_:")
-        if (*(" ".join(each.split()) for each in (*scope.trail, title)),) == source.scope[: len(scope.trail) + 1]:
-            return True
-    return False
+def _after(document: Document, end: int, text: str) -> Edit:
+    end = len(document.text[:end].rstrip())
+    return Edit(end, end, text)

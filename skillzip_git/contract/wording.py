@@ -1,27 +1,30 @@
 """A passage as the guard reads it: words in order, each with its value, its polarity and its neighbours."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.clauses import Clause, clauses_of
 from skillzip_git.contract.sentences import sentence_spans
-from skillzip_git.contract.words import Kind, Token, content, sense, stem, tokens_of
+from skillzip_git.contract.words import Kind, Token, are_opposite, content, sense, stem, tokens_of
 from skillzip_git.document.inline import read_inline
 
 NEGATORS = lexicon.NEGATORS | lexicon.words(
     "without avoids avoiding avoided nobody nowhere forbid forbids prohibit prohibits disallow unable "
+    "omit omits omitting skip skips skipping ignore ignores ignoring exclude excludes excluding "
     "nicht kein keine nie niemals pas jamais nunca não niet geen nooit"
 )
-# These can stand for a negation, as "omit X" does for "do not include X".
-_REFUSALS = frozenset(map(stem, lexicon.words("omit skip ignore exclude lack miss stop prevent unless")))
 _UNITS = {
     stem(word): unit
     for word, unit in lexicon.groups("""
         nanosecond/ns microsecond millisecond/ms second/sec minute hour/hr day week month year hourly daily weekly
-        monthly yearly/annually bit byte kb/kilobyte mb/megabyte gb/gigabyte tb/terabyte kib mib gib percent px/pixel
+        monthly yearly/annually bit byte kb/kilobyte mb/megabyte gb/gigabyte tb/terabyte kib mib gib percent/percentage
+        px/pixel
         mm/millimeter cm/centimeter meter/metre km/kilometer inch mile kg/kilogram gram dollar cent euro celsius
         fahrenheit radian hundred thousand million billion trillion tenth hundredth thousandth
     """).items()
@@ -47,7 +50,12 @@ _BOUNDS = {
 }
 _SHOUTS = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.FILLERS | lexicon.words("warning first")
 _INNER_CAPITAL = re.compile(r".[^-]*?(?<!-)[A-Z]")
+_SILENT = lexicon.ARTICLES | NEGATORS | lexicon.words("do does always with rather than instead of")
 _REACH = 4
+# The likeness of two words whose next neighbour is the same.
+ADJACENT = 1.0
+# A likeness within this share of the best one is as good an explanation.
+RIVALRY = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +68,28 @@ class Word:
     # How many negations stand over it.
     denials: int
     clause: Clause
+    sentence: int
     at: int
+
+    @property
+    def is_content(self) -> bool:
+        return bool(content([self.token]))
+
+
+class Negation(NamedTuple):
+    word: Word
+    governed: list[Word]
 
 
 class Wording:
     def __init__(self, passages: Iterable[str]) -> None:
         self.sentences = [tokens for passage in passages for tokens in _sentences(passage)]
         self.words: list[Word] = []
-        # Each negation, and the words that it governs.
-        self.negations: list[tuple[Word, list[Word]]] = []
-        for tokens in self.sentences:
-            self._read(clauses_of(tokens, ()))
+        self.negations: list[Negation] = []
+        self.clauses: dict[Clause, list[Word]] = defaultdict(list)
+        self._by_name: dict[str, list[Word]] = defaultdict(list)
+        for sentence, tokens in enumerate(self.sentences):
+            self._read(sentence, clauses_of(tokens, ()))
         self._contexts: dict[int, dict[tuple[int, str], float]] = {}
 
     @cached_property
@@ -78,7 +97,34 @@ class Wording:
         return content(word.token for word in self.words)
 
     def named(self, name: str) -> list[Word]:
-        return [word for word in self.words if word.name == name]
+        return self._by_name.get(name, [])
+
+    def twins(self, word: Word) -> list[Word]:
+        """Its occurrences of a word from the other side."""
+        return [twin for twin in self.named(word.name) if not are_opposite(word.token.word, twin.token.word)]
+
+    def best_likeness(self, word: Word, other: "Wording") -> float:
+        return max((self.likeness(word, other, twin) for twin in other.twins(word)), default=0)
+
+    def quote(self, word: Word) -> str:
+        return " ".join(each.token.text for each in self.words[word.at : word.at + 5] if each.sentence == word.sentence)
+
+    def around(self, at: int) -> tuple[str, ...]:
+        """The two telling words before a place, and the two from it on."""
+        index = bisect_left(self._telling, at, key=lambda word: word.at)
+        places = range(index - 2, index + 2)
+        return tuple(self._telling[place].name if 0 <= place < len(self._telling) else "" for place in places)
+
+    @cached_property
+    def gaps(self) -> list[tuple[tuple[str, ...], bool]]:
+        """What stands around each gap between telling words, and whether a negation stands in it."""
+        denied = {self.around(negation.word.at) for negation in self.negations}
+        places = [*(word.at for word in self._telling), len(self.words)]
+        return [(words, words in denied) for words in map(self.around, places)]
+
+    @cached_property
+    def _telling(self) -> list[Word]:
+        return [word for word in self.words if word.token.word not in _SILENT]
 
     def likeness(self, word: Word, other: "Wording", twin: Word) -> float:
         """How alike the neighbours of two words are. Near ones, on the same side, count most."""
@@ -106,36 +152,37 @@ class Wording:
     def _context(self, word: Word) -> dict[tuple[int, str], float]:
         if word.at not in self._contexts:
             context = self._contexts[word.at] = {}
-            for side, stretch in ((-1, self.words[: word.at][::-1]), (1, self.words[word.at + 1 :])):
-                telling = [each for each in stretch[: _REACH * 3] if each.token.word not in _SILENT]
-                for distance, each in enumerate(telling[:_REACH], 1):
+            left, right = (bisect_left(self._telling, at, key=lambda each: each.at) for at in (word.at, word.at + 1))
+            before, after = self._telling[max(left - _REACH, 0) : left], self._telling[right : right + _REACH]
+            for side, stretch in ((-1, before[::-1]), (1, after)):
+                for distance, each in enumerate(stretch, 1):
                     context.setdefault((side, each.name), 1 / distance**0.5)
         return self._contexts[word.at]
 
-    def _read(self, clauses: Sequence[Clause]) -> None:
+    def _read(self, sentence: int, clauses: Sequence[Clause]) -> None:
         denials = 0
         governed: list[Word] = []
         for index, clause in enumerate(clauses):
             # "Never A, B or C" denies all three, and "never A without B" denies B twice.
             is_listed = clause.negated is None and _ends_in_or(clauses[index:])
-            if not is_listed and clause.tokens[0].word != "without":
+            if not is_listed and clause.tokens[0].word not in ("without", "such", "like"):
                 denials, governed = 0, []
             for at, token in enumerate(clause.tokens):
                 name, exact = _name(token)
-                word = Word(token, name, exact, denials, clause, len(self.words))
-                self.words.append(word)
+                word = Word(token, name, exact, denials, clause, sentence, len(self.words))
+                for words in (self.words, self._by_name[name], self.clauses[clause]):
+                    words.append(word)
                 if _denies(clause.tokens, at):
-                    denials, governed = denials + (token.word != "nor" or not denials), []
-                    self.negations.append((word, governed))
-                elif content([token]):
+                    governed = []
+                    self.negations.append(Negation(word, governed))
+                    # "Without it, X" means "otherwise, X".
+                    following = {each.word for each in clause.tokens[at + 1 : at + 2]}
+                    is_otherwise = token.word == "without" and following & lexicon.PRONOUNS
+                    denials += not is_otherwise and not (token.word == "nor" and denials)
+                elif token.word == "and":
+                    governed = []
+                elif word.is_content and denials:
                     governed.append(word)
-
-
-_SILENT = lexicon.ARTICLES | NEGATORS | lexicon.words("do does always")
-
-
-def is_refusal(word: Word) -> bool:
-    return word.token.kind is Kind.WORD and stem(word.token.word) in _REFUSALS
 
 
 def _sentences(passage: str) -> Iterator[tuple[Token, ...]]:
@@ -166,8 +213,12 @@ def _name(token: Token) -> tuple[str, str]:
         return ("percent", "unit") if token.text == "%" else (token.text, "operator" * (token.text in _OPERATORS))
     if token.kind in (Kind.LITERAL, Kind.GLYPH) or not token.word.isascii():
         return token.text, "literal"
+    if token.word == "both":
+        return "2", ""
     if token.word in _COUNTS:
         return _COUNTS[token.word], "number"
+    if not _COUNTS.keys().isdisjoint(set(token.text.lower().split("-")) - {"one"}):
+        return token.word, "literal"
     if unit := _UNITS.get(stem(token.word)):
         return unit, "unit"
     if _INNER_CAPITAL.match(token.text) and token.word not in _SHOUTS:

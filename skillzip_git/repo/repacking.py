@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from skillzip_git.document.document import digest
 from skillzip_git.repo.accrual import accrued, keep_tallies, thresholds_of
 from skillzip_git.repo.batch import Progress, run_each
 from skillzip_git.repo.discovery import find_skills, select
@@ -32,6 +33,8 @@ class Repacked:
     written: tuple[str, ...] = ()
     # What to count from next time, where git cannot tell.
     tally: Accrual | None = None
+    # Edits that a model offered and that were dropped, and its remarks.
+    rejected: tuple[Step, ...] = ()
 
     @cached_property
     def tokens_before(self) -> int:
@@ -53,6 +56,8 @@ class Pass:
     preview: bool = False
     # Write the one skill's result to this path.
     target: str | None = None
+    # Only the first of so many parts. A skill's part depends on its path alone, so separate jobs agree.
+    shard: tuple[int, int] = (1, 1)
 
 
 def repack_skills(
@@ -61,6 +66,7 @@ def repack_skills(
     if_due: bool,
     compressor: Compressor | None = None,
     progress: Progress | None = None,
+    shard: tuple[int, int] = (1, 1),
 ) -> tuple[list[Repacked], dict[str, str]]:
     """A result for every skill under `paths` that is not generated, and a message for each path that failed.
 
@@ -68,14 +74,15 @@ def repack_skills(
     """
     selection = select(workspace, paths)
     skills = [path for path in find_skills(workspace, selection) if not workspace.settings.is_generated(path)]
-    results, errors = run_pass(workspace, skills, Pass(if_due, compressor), progress)
+    results, errors = run_pass(workspace, skills, Pass(if_due, compressor, shard=shard), progress)
     return results, {workspace.path_of(Path(name)): cause for name, cause in selection.refused.items()} | errors
 
 
 def run_pass(
     workspace: Workspace, skills: Sequence[str], how: Pass, progress: Progress | None = None
 ) -> tuple[list[Repacked], dict[str, str]]:
-    stored = [*map(workspace.on_disk, skills)]
+    part, parts = how.shard
+    stored = [workspace.on_disk(path) for path in skills if int(digest(path), 16) % parts == part - 1]
     # A caller's compressor may hold connections, which cannot be sent to another process.
     results, errors = run_each(partial(_repack, workspace, how), stored, how.compressor is None, progress)
     keep_tallies(workspace, {result.path: result.tally for result in results if result.tally})
@@ -93,7 +100,9 @@ def _repack(workspace: Workspace, how: Pass, stored: Stored) -> Repacked:
     else:
         rewrite = how.compressor(old) if how.compressor else compress(old, settings.costs)
     new = rewrite.version
-    result = Repacked(stored.path, old.text, new.text, rewrite.steps, due)
+    result = Repacked(
+        stored.path, old.text, new.text, rewrite.steps, due, rejected=rewrite.rejected if how.compressor else ()
+    )
     if how.preview:
         return result
     if how.target and how.target != stored.path:

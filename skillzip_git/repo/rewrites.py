@@ -1,7 +1,7 @@
 """The hook's rewrite of a staged skill, from the first attempt to commit until it is staged or undone."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
@@ -18,13 +18,16 @@ from skillzip_git.repo.stash import stashed_paths
 from skillzip_git.repo.stored import Stored
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.zip.onwrite import zip_on_write
-from skillzip_git.zip.result import Step
+from skillzip_git.zip.result import Rewrite, Step
+
+OnWrite = Callable[[Version, Version], Rewrite]
 
 
 class State(StrEnum):
     REWRITTEN = "rewritten"
     UNSTAGED = "unstaged"  # An earlier rewrite is not staged, or only in part.
     PARTLY_STAGED = "partly-staged"  # Left alone, because the skill has unstaged edits.
+    JUDGED = "judged"  # A model cleared a suspected loss, and its verdict is not staged.
     REPORTED = "reported"  # Left alone, because the settings say so.
 
 
@@ -37,19 +40,22 @@ class Outcome:
     to_stage: tuple[str, ...] = ()
 
 
-def zip_staged(workspace: Workspace, pairs: Sequence[Pair]) -> tuple[list[Outcome], dict[str, str]]:
+def zip_staged(
+    workspace: Workspace, pairs: Sequence[Pair], on_write: OnWrite | None = None
+) -> tuple[list[Outcome], dict[str, str]]:
     """Zip-on-Write for a commit that has passed the gate. Nothing is ever staged."""
     notes = current_notes(workspace)
+    on_write = on_write or partial(zip_on_write, costs=workspace.settings.costs)
     # A rewrite can leave the skill just as it was committed, with only its sidecar to add. That is no business of
     # `git commit PATH`, which stages into next-index-*.lock.
     if "next-index" not in os.environ.get("GIT_INDEX_FILE", ""):
         quiet = workspace.load([("HEAD", path) for path in notes.keys() - {pair.path for pair in pairs}])
         pairs = [*pairs, *(Pair(stored, stored) for stored in quiet.values())]
-    outcomes, errors = run_each(partial(_zip, workspace, notes), [pair for pair in pairs if pair.new.exists])
+    outcomes, errors = run_each(partial(_zip, workspace, on_write, notes), [pair for pair in pairs if pair.new.exists])
     return [outcome for outcome in outcomes if outcome], errors
 
 
-def _zip(workspace: Workspace, notes: dict[str, Note], pair: Pair) -> Outcome | None:
+def _zip(workspace: Workspace, on_write: OnWrite, notes: dict[str, Note], pair: Pair) -> Outcome | None:
     path, note = pair.path, notes.get(pair.path)
     if note and holds(pair.new, note.before):
         waiting = not note.declined and (path in stashed_paths() or not holds(workspace.on_disk(path), note.before))
@@ -60,7 +66,7 @@ def _zip(workspace: Workspace, notes: dict[str, Note], pair: Pair) -> Outcome | 
     # What a merge brings in, or a repair makes readable, is not new writing.
     if pair.merge or pair.old.content[0] == pair.new.content[0] or (pair.old.size and not old.text):
         return None
-    rewrite = zip_on_write(old, new, workspace.settings.costs)
+    rewrite = on_write(old, new)
     if not rewrite.steps:
         return None
     if not workspace.settings.rewrite or workspace.settings.is_generated(path):
@@ -70,7 +76,7 @@ def _zip(workspace: Workspace, notes: dict[str, Note], pair: Pair) -> Outcome | 
         return Outcome(path, State.PARTLY_STAGED, rewrite.steps)
     if working.text() != new.text:
         # Git converted the line ends, and the file must keep its own.
-        rewrite = zip_on_write(old, replace(new, text=working.text()), workspace.settings.costs)
+        rewrite = on_write(old, replace(new, text=working.text()))
     had, has = records_of(new.memory), records_of(rewrite.version.memory)
     baseline = fingerprint(workspace.stored("HEAD", path))
     note = Note(path, baseline, working.text(), rewrite.version.text, has - had, had - has, working.sidecar is not None)

@@ -1,0 +1,148 @@
+"""Whether two wordings deny the same things. A negation may be reworded, but not removed or put in."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from skillzip_git.contract import lexicon
+from skillzip_git.contract.mood import Strength
+from skillzip_git.contract.wording import ADJACENT, RIVALRY, Negation, Word, Wording
+from skillzip_git.contract.words import Kind, stem
+
+# These can stand for a negation, as "if it lacks X" does for "if it has no X".
+_REFUSALS = frozenset(map(stem, lexicon.words("lack stop prevent differ empty unless otherwise out")))
+_CONTRASTS = lexicon.words("without rather instead")
+
+
+class _Fate(Enum):
+    KEPT = auto()
+    TURNED = auto()
+    # The other side has none of the denied words in a like place.
+    UNTOLD = auto()
+
+
+def polarity_faults(old: Wording, new: Wording) -> Iterator[str]:
+    for negation in old.negations:
+        fate = _fate(negation, old, new)
+        is_gone = fate is _Fate.UNTOLD and _binds(negation) and not _is_restated(negation, old, new)
+        if fate is _Fate.TURNED or is_gone or _is_cut_out(negation, old, new):
+            yield f"drops the negation in “{old.quote(negation.word)}”"
+    for negation in new.negations:
+        fate = _fate(negation, new, old)
+        is_invented = fate is _Fate.UNTOLD and not _has_stand_in(negation, new, old)
+        if fate is _Fate.TURNED or is_invented or _is_cut_out(negation, new, old) or _silences(negation, new, old):
+            yield f"adds the negation in “{new.quote(negation.word)}”"
+
+
+def _fate(negation: Negation, one: Wording, other: Wording) -> _Fate:
+    """The first denied word that the other side has among the same neighbours decides."""
+    for rank, word in enumerate(negation.governed):
+        # The further a word stands from the negation, the less sure it is that it is denied.
+        if rank > 1 + _binds(negation) and other.negations:
+            break
+        agreeing, opposing = _twins(word, one, other)
+        if opposing > agreeing * 2 and opposing >= ADJACENT * (RIVALRY, 1, 2)[min(rank, 2)]:
+            return _Fate.TURNED
+        if agreeing >= ADJACENT / 2:
+            return _Fate.KEPT
+        if not rank and _is_only_affirmed(word, one, other):
+            return _Fate.TURNED
+    return _Fate.UNTOLD
+
+
+def _twins(word: Word, one: Wording, other: Wording) -> tuple[float, float]:
+    """The likeness of the word's best twin with its polarity, and of its best twin with another."""
+    agreeing = opposing = 0.0
+    for twin in other.twins(word):
+        likeness = one.likeness(word, other, twin)
+        rivals = [each for each in one.twins(twin) if each is not word and _agree(each, one, twin, other)]
+        is_taken = likeness < RIVALRY * max((other.likeness(twin, one, each) for each in rivals), default=0)
+        if _agree(word, one, twin, other):
+            agreeing = max(agreeing, likeness / 2 if is_taken else likeness)
+        elif not is_taken:
+            opposing = max(opposing, likeness)
+    return agreeing, opposing
+
+
+def _agree(word: Word, one: Wording, twin: Word, other: Wording) -> bool:
+    return word.denials == twin.denials or _is_refused(twin, other, one) or _is_refused(word, one, other)
+
+
+def _is_only_affirmed(word: Word, one: Wording, other: Wording) -> bool:
+    """Whether one side always denies the word and the other never does, wherever it stands."""
+    twins = other.twins(word)
+    always_denied = all(each.denials for each in one.twins(word))
+    is_there = any(stem(twin.token.word) == stem(word.token.word) for twin in twins)
+    return is_there and always_denied and not any(_agree(word, one, twin, other) for twin in twins)
+
+
+def _silences(negation: Negation, new: Wording, old: Wording) -> bool:
+    """Whether an order was merged into its own denial, as "use X" into "never use X"."""
+    for word in negation.governed[:1]:
+        best = new.best_likeness(word, old)
+        for twin in old.twins(word):
+            is_best = twin.clause.strength and new.likeness(word, old, twin) >= max(best * RIVALRY, ADJACENT * 1.5)
+            if is_best and not _agree(word, new, twin, old) and _twins(twin, old, new)[0] < ADJACENT:
+                return True
+    return False
+
+
+def _is_cut_out(negation: Negation, one: Wording, other: Wording) -> bool:
+    """Whether the words around the negation stand side by side on the other side, with no negation between them."""
+    around = one.around(negation.word.at)
+    gaps = [(words, denied) for words, denied in other.gaps if words[1:3] == around[1:3]]
+    is_same_place = any(words[0] == around[0] or words[3] == around[3] for words, _ in gaps)
+    is_reworded = any(_is_refused(twin, other, one) for word in negation.governed[:1] for twin in other.twins(word))
+    return is_same_place and not is_reworded and not any(denied for _, denied in gaps)
+
+
+def _binds(negation: Negation) -> bool:
+    """A prohibition or a condition, as against a contrast ("X, not Y") or a description."""
+    clause = negation.word.clause
+    is_contrast = negation.word.token.word in _CONTRASTS or clause.tokens[0].word == "not"
+    return (clause.strength is not Strength.NONE or bool(clause.guard)) and not is_contrast
+
+
+def _is_restated(negation: Negation, old: Wording, new: Wording) -> bool:
+    """Whether the new text denies, limits or orders the same in other words: "only X" for "avoid all but X"."""
+    sentence = [word for word in old.words if word.sentence == negation.word.sentence]
+    has_condition = any(word.token.word in ("without", "until", "unless") for word in sentence)
+    markers = {"only", "before"} if has_condition else {"only"}
+    topic = {word.name for word in sentence if word.is_content}
+    if any(word.token.word in markers and topic & new.near(word) for word in new.words):
+        return True
+    if negation.word.clause.guard and any(_is_otherwise(word, new, old) for word in new.words):
+        return True
+    denied = {word.name for word in negation.governed}
+    for other in new.negations:
+        rest = {word.name for word in new.words[other.word.at :] if word.sentence == other.word.sentence}
+        if len(denied & rest) > 1:
+            return True
+    return _has_stand_in(negation, old, new)
+
+
+def _has_stand_in(negation: Negation, one: Wording, other: Wording) -> bool:
+    """Whether a negation or refusal with no other counterpart stands in a like place on the other side."""
+    loose = [each.word for each in other.negations if _fate(each, other, one) is not _Fate.KEPT]
+    loose += [word for word in other.words if _is_loose_refusal(word, other, one)]
+    topic = {name for name in one.near(negation.word) if name not in lexicon.FUNCTION_WORDS}
+    return any(topic & other.near(word) and one.likeness(negation.word, other, word) >= ADJACENT / 2 for word in loose)
+
+
+def _is_otherwise(word: Word, wording: Wording, other: Wording) -> bool:
+    return word.token.word == "otherwise" and _is_loose_refusal(word, wording, other)
+
+
+def _is_loose_refusal(word: Word, wording: Wording, other: Wording) -> bool:
+    is_refusal = word.token.kind is Kind.WORD and stem(word.token.word) in _REFUSALS
+    return is_refusal and wording.best_likeness(word, other) < ADJACENT
+
+
+def _is_refused(word: Word, wording: Wording, other: Wording) -> bool:
+    """Whether a word such as "lacks", which the other side does not have there, stands for a negation."""
+    if word.denials:
+        return False
+    near = [each for each in wording.words[max(word.at - 5, 0) : word.at + 4] if each.clause is word.clause]
+    following = " ".join(each.token.word for each in near if each.at > word.at)
+    # "Add no X" denies the adding, and "X cannot be made" denies X.
+    is_denied_later = following.startswith(("no ", "nothing")) or "can not" in following
+    return is_denied_later or any(_is_loose_refusal(each, wording, other) for each in near if each.at < word.at)

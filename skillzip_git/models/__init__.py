@@ -1,0 +1,1 @@
+"""Language models and scorers, behind the protocols that zip/ defines."""
