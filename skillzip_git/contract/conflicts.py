@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from skillzip_git.contract import lexicon
 from skillzip_git.contract.align import Alignment
 from skillzip_git.contract.changes import Change, ChangeKind, Finding, UnitType
 from skillzip_git.contract.extract import Contract, contract_of
@@ -13,10 +12,10 @@ from skillzip_git.contract.frames import Role
 from skillzip_git.contract.memory import Version
 from skillzip_git.contract.mood import Strength
 from skillzip_git.contract.orders import branches, orders_of
+from skillzip_git.contract.rivals import possible_rivals, prose_units
 from skillzip_git.contract.stances import HOLE, Dispute, Stance, answers_clash, stances_of
 from skillzip_git.contract.statement import Terms
 from skillzip_git.contract.units import Unit
-from skillzip_git.document.blocks import Block, BlockKind
 
 
 class Conflict(NamedTuple):
@@ -31,16 +30,14 @@ _STATES_EXCEPTION = re.compile(
     re.I,
 )
 _SETS_CASE = re.compile(r"\W*(?:if|when|whenever|for|in|on|during|after|before|once)\b", re.I)
-_CONSENT = ("confirm", "approv", "ask", "permi", "agree", "allow", "consent", "authori", "request", "explicit", "told")
+_CONSENT = ("confirm", "approv", "ask", "permi", "agree", "allow", "consent", "authori", "request", "explicit", "only")
 # Thousands of rules may answer one question. Each is compared with this many that differ.
 _RIVALS_KEPT = 8
-# Past this many searches, reading every paragraph is cheaper.
-_FEW_SEARCHES = 200
 
 
 def conflict_findings(version: Version) -> list[Finding]:
     contract = contract_of(version.text)
-    units = _units(contract, contract.document.blocks)
+    units = prose_units(contract)
     pairs = {}
     for unit, other, dispute in _conflicts(contract, _stances(units), units):
         first, second = sorted((unit, other), key=lambda each: each.start)
@@ -71,7 +68,7 @@ def _conflicts_near(contract: Contract, units: Sequence[Unit]) -> list[Conflict]
     stances = _stances(dict.fromkeys(units))
     if not stances:
         return []
-    return list(_conflicts(contract, stances, _units(contract, _neighbourhood(contract, stances))))
+    return list(_conflicts(contract, stances, possible_rivals(contract, stances)))
 
 
 def _conflicts(contract: Contract, asked: Sequence[Stance], among: Iterable[Unit]) -> Iterator[Conflict]:
@@ -159,33 +156,6 @@ def _is_limited(contract: Contract, unit: Unit) -> bool:
 
 def _stances(units: Iterable[Unit]) -> list[Stance]:
     return [stance for unit in units for order in orders_of(unit) for stance in stances_of(order)]
-
-
-def _units(contract: Contract, blocks: Iterable[Block]) -> list[Unit]:
-    prose = (BlockKind.PARAGRAPH, BlockKind.HEADING)
-    return [unit for block in blocks if block.kind in prose for unit in contract.units_of(block)]
-
-
-def _neighbourhood(contract: Contract, stances: Collection[Stance]) -> Iterable[Block]:
-    """The blocks that have all the telling words of one of the questions."""
-    searches = {_needles(stance.question) for stance in stances}
-    if len(searches) > _FEW_SEARCHES:
-        return contract.document.blocks
-    texts = [(block, block.text.lower().replace("-", "")) for block in contract.document.blocks]
-    found = {}
-    for needles in searches:
-        left = texts
-        for needle in needles:
-            left = [(block, text) for block, text in left if needle in text]
-        found.update({block.start: block for block, _ in left})
-    return [found[start] for start in sorted(found)]
-
-
-def _needles(question: Terms) -> Terms:
-    """Leaves out the verb and whatever else has synonyms or several spellings, and each word's ending."""
-    varying = lexicon.FUNCTION_WORDS | {*lexicon.SAME_WORDS, "time", "least"}
-    words = {word for term in question[1:] for word in re.findall("[a-z]{3,}", term.lower().replace("-", ""))}
-    return tuple(word[:-1] for word in sorted(words - varying, key=lambda word: (-len(word), word))[:3])
 
 
 def _flat(unit: Unit) -> str:

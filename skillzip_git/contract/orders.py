@@ -30,7 +30,8 @@ _BRANCHING_ROLES = (Role.BRANCH, Role.GUARD, Role.INTRO)
 _MOOD_WORDS = lexicon.words("must should shall always never not do")
 _REASONS = lexicon.words("because since so ( — – -- -")
 _ALTERNATIVE = re.compile(r"\W*(?:or|otherwise|else|alternatively|then|however|but|instead|now|next|finally)\b", re.I)
-_ALWAYS = tokenize("always")
+_ALWAYS, _NEVER_USE, _IS = map(tokenize, ["always", "never use", "is"])
+_NO_ORDER = Statement(Strength.NONE, False, ())
 _LONGEST = 40
 
 
@@ -42,18 +43,19 @@ def orders_of(unit: Unit) -> Iterator[Order]:
     label, tokens = _without_label(unit.tokens)
     path = (*(frame.name for frame in branches(unit)), *label)
     roles = {frame.role for frame in unit.frames}
-    for piece in _pieces(tokens):
-        statement = unit.statement if len(piece) == len(unit.tokens) else read_statement(piece)
+    for piece in map(_spelled_out, _pieces(tokens)):
+        statement = unit.statement if piece is unit.tokens else read_statement(piece)
         if statement.strength is Strength.NONE:
             statement = _reread(piece)
         # Under "Don't", an entry with a mood of its own is the advice, and a bare one is the fault.
         forbidden = Role.NEGATIVE in roles and not statement.absolute and not stated_strength(piece)
-        is_entry = len(piece) == len(unit.tokens) and not unit.position and opens_with_verb(piece)
+        is_entry = piece is unit.tokens and not unit.position and opens_with_verb(piece)
         if statement.strength is Strength.NONE or (forbidden and not is_entry):
             continue
         strength = Strength.MAY if Role.OPTIONAL in roles else statement.strength
-        for action in (statement.action, *statement.parts):
+        for action in (statement.action, *statement.includes):
             terms = tuple(term for term in action + statement.guard if term not in ("every", "any"))
+            terms = (*terms[:-1], "1", "time") if terms[-1:] == ("once",) else terms
             if 1 < len(terms) <= _LONGEST and not _points_elsewhere(terms):
                 yield Order(
                     unit, terms, statement.negated or forbidden, strength, statement.absolute or forbidden, path
@@ -98,15 +100,33 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
 def _reread(tokens: Sequence[Token]) -> Statement:
     """Reads "Lines must not exceed 80 characters" or "Prefer tabs" as an order, whatever its first word is."""
     clauses = clauses_of(tokens, ())
-    bare = [token for token in tokens if token.kind is not Kind.WORD or token.word not in _MOOD_WORDS]
-    if len(clauses) != 1 or clauses[0].guard or len(bare) < 2:
-        return Statement(Strength.NONE, False, ())
+    if not clauses or clauses[0].guard or not all(clause.guard for clause in clauses[1:]):
+        return _NO_ORDER
+    main = clauses[0].tokens
+    bare = [token for token in main if token.kind is not Kind.WORD or token.word not in _MOOD_WORDS]
+    if len(bare) < 2:
+        return _NO_ORDER
     first, *rest = bare[bare[0].word in lexicon.ARTICLES :]
-    statement = read_statement([*_ALWAYS, first._replace(text=first.word), *rest])
-    words = {token.word for token in tokens}
+    statement = read_statement([*_ALWAYS, first._replace(text=first.word), *rest, *tokens[len(main) :]])
+    words = {token.word for token in main}
     negated = not words.isdisjoint(("not", "never"))
-    strength = min(statement.strength, clauses[0].strength or Strength.MUST)
+    # "The title is optional" is a firm word on the title.
+    stated = Strength.MUST if main[-1].word == "optional" else clauses[0].strength or Strength.MUST
+    strength = min(statement.strength, stated)
     return statement._replace(strength=strength, negated=negated, absolute=negated or "always" in words)
+
+
+def _spelled_out(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Gives a verb to "No emojis", "Avoid emojis" and "Timeout: 30 seconds"."""
+    words = [token.word for token in tokens[:5]]
+    if words[:2] == ["refrain", "from"]:
+        return [*_NEVER_USE[:1], *tokens[2:]]
+    is_bare = len(words) > 1 and not words[1].endswith("ing") and lexicon.COPULAS.isdisjoint(words)
+    if is_bare and words[0] in ("no", "avoid"):
+        return [*_NEVER_USE, *tokens[1:]]
+    colon = words.index(":") if ":" in words else 0
+    is_amount = 0 < colon < len(tokens) - 1 <= colon + 2 and tokens[colon + 1].text[0].isdigit()
+    return [*tokens[:colon], *_IS, *tokens[colon + 1 :]] if is_amount else tokens
 
 
 def _points_elsewhere(terms: Terms) -> bool:

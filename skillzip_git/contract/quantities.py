@@ -18,7 +18,7 @@ class Quantity(NamedTuple):
     dimension: str
 
 
-_NUMBER = re.compile(r"`?(-?\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,9})?)-?([A-Za-z%]*)`?")
+_NUMBER = re.compile(r"`?\$?(-?\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,9})?)-?([A-Za-z%]*)`?")
 _UPPER = "at most, up to, under, below, within, less than, fewer than, shorter than, smaller than, max, maximum"
 _LOWER = "at least, over, above, more than, longer than, larger than, greater than, exceed, min, minimum"
 _BOUNDS: dict[str, Bound] = {

@@ -44,6 +44,7 @@ _RIVAL_VERBS = frozenset(
     for one, other in [
         ("include add keep", "exclude omit"),
         ("include", "skip ignore delete drop strip"),
+        ("add", "delete strip"),
         ("keep", "delete discard drop strip overwrite"),
         ("enable activate", "disable deactivate"),
         ("allow accept approve permit", "deny forbid block reject refuse disallow prohibit"),
@@ -57,6 +58,7 @@ _RIVAL_VERBS = frozenset(
         ("prepend", "append"),
         ("expand", "collapse"),
         ("uppercase", "lowercase"),
+        ("leftalign", "rightalign"),
     ]
     for pair in product(_stems(one), _stems(other))
 )
@@ -67,6 +69,15 @@ _SETTING_VERBS = _stems("set limit cap round default truncate restrict pin pad w
 _ARRANGING_VERBS = _SETTING_VERBS | _stems(
     "sort order rank list put place align indent keep make mark treat turn leave"
 )
+_PRODUCING_VERBS = _stems("return output emit print write store pass give provide report show")
+# These are done for each value in turn: one tests with a network and without.
+_COVERING_VERBS = _stems("test support handle cover benchmark")
+_REJECTING_VERBS = _stems("reject skip ignore delete drop discard exclude flag refuse block")
+_FORMS = lexicon.words("absolute relative short long brief detailed concise verbose")
+# Each is the other half of a pair of things, not a rival way of doing one thing.
+_COUNTERPARTS = lexicon.words("input output request response import export upload download")
+_NUMBERED_THINGS = lexicon.words("step phase section line column row page version port level tier")
+_CODED_THINGS = lexicon.words("error response status code redirect")
 _MANNERS = lexicon.words("""
 ascending descending increasing decreasing uppercase lowercase parallel sequentially serially sequence manually
 automatically synchronously asynchronously
@@ -76,6 +87,7 @@ _MORE_OPPOSITES = frozenset(
     for pair in lexicon.words("""
     increasing/decreasing parallel/serially parallel/sequence single/double singular/plural active/passive light/dark
     enabled/disabled start/end beginning/end verbose/concise brief/detailed horizontal/vertical portrait/landscape
+    allowed/forbidden allowed/prohibited permitted/forbidden permitted/prohibited casesensitive/caseinsensitive
     """)
 )
 _PLACES = lexicon.words("in into to from")
@@ -107,6 +119,15 @@ def answers_clash(first: Stance, second: Stance) -> bool:
     return are_opposite(one, other) or frozenset((stem(one), stem(other))) in _MORE_OPPOSITES
 
 
+def verbs_of_rivals(stance: Stance) -> set[str]:
+    """The verbs, as stems, that an order needs in order to clash with this stance."""
+    if stance.question[0] != HOLE:
+        return {stance.question[0]}
+    if stance.dispute is Dispute.VALUE:
+        return {*_CHOOSING_VERBS}
+    return {verb for pair in _RIVAL_VERBS if stance.answer in pair for verb in pair if verb != stance.answer}
+
+
 def _answers(order: Order, terms: Terms) -> Iterator[tuple[Dispute, Terms, bool | str | Quantity]]:
     yield Dispute.POLARITY, *_polarity(terms, order.negated)
     # Two permissions never clash.
@@ -120,34 +141,50 @@ def _answers(order: Order, terms: Terms) -> Iterator[tuple[Dispute, Terms, bool 
 
 
 def _polarity(terms: Terms, negated: bool) -> tuple[Terms, bool]:
-    if terms[1] == "no":
-        return (terms[0], *terms[2:]), negated
-    if "without" in terms and not negated:
+    for at, term in enumerate(terms[1:6], 1):
+        if term in _CONDITIONS:
+            break
+        if (term == "no" and at == 1) or (term == "not" and terms[at - 1] in lexicon.COPULAS):
+            return (*terms[:at], *terms[at + 1 :]), negated
+    # Not "never merge without review", which neither asks for nor forbids a merge with one.
+    if "without" in terms and not negated and terms[0] not in _COVERING_VERBS:
         return tuple("with" if term == "without" else term for term in terms), False
-    # "Never merge without review" forbids merging that way; it neither asks for nor forbids a merge with one.
     return terms, not negated
 
 
 def _amounts(terms: Terms, negated: bool) -> Iterator[tuple[Terms, Quantity]]:
     for before, quantity, after in quantities(terms):
-        is_limit = quantity.bound != "exactly"
-        if not before or not _CONDITIONS.isdisjoint(before[:-1]) or (negated and not is_limit):
+        if not before or not _CONDITIONS.isdisjoint(before[:-1]):
             continue
-        # "Port 80" and "step 3" name things, and "files over 5 MB" picks some out.
-        counts = bool(after) and after[0].isalpha() and after[0] not in lexicon.FUNCTION_WORDS
-        is_set = before[-1] in ("is", "be", "of") or before[0] in _SETTING_VERBS | _CHOOSING_VERBS
-        if is_limit or is_set or quantity.dimension or (counts and not _is_name(before)):
-            yield (*before, HOLE, *after), denied(quantity) if negated else quantity
+        question = (*before, HOLE, *after)
+        if quantity.bound != "exactly":
+            # "Reject names over 40 characters" asks for at most 40.
+            yield question, denied(quantity) if negated != (before[0] in _REJECTING_VERBS) else quantity
+        elif not negated and _is_amount(before, quantity, after):
+            yield question, quantity
 
 
-def _is_name(before: Terms) -> bool:
-    return before[-1].lower() in ("step", "phase", "section", "line", "column", "row", "page", "version", "port")
+def _is_amount(before: Terms, quantity: Quantity, after: Terms) -> bool:
+    """False where the number names one thing of several, as in "open port 80" or "handle 404 errors"."""
+    noun = after[0] if after and after[0].isalpha() and after[0] not in lexicon.FUNCTION_WORDS else ""
+    is_named = before[-1] in _NUMBERED_THINGS or before[-1][0].isupper()
+    if before[0] in _COVERING_VERBS or (before[-1], quantity.dimension) == ("at", "pixels"):
+        return False
+    if quantity.dimension:
+        return True
+    if noun:
+        return not is_named and not (noun in _CODED_THINGS and quantity.amount >= 100)
+    # "Rounds 1-3" rounds nothing.
+    is_set = len(before) > 1 and before[0] in _SETTING_VERBS
+    return is_set or before[0] in _CHOOSING_VERBS or before[-1] in ("is", "be", "of")
 
 
 def _choices(terms: Terms) -> Iterator[tuple[Terms, str]]:
     """Answers of which any two rule each other out."""
     if terms[0] == "set" and len(terms) > 3 and terms[-2] == "to" and not any(quantities(terms[-1:])):
         yield (*terms[:-1], HOLE), terms[-1].strip("`").lower()
+    if terms[0] in _CHOOSING_VERBS and terms[1][0] == "`" and len(terms) > 3 and terms[2] in ("for", "to"):
+        yield (terms[0], HOLE, *terms[2:]), terms[1]
     for joint in ("instead", "of"), ("over",):
         at = terms.index(joint[0]) if joint[0] in terms and terms[0] in _CHOOSING_VERBS else 0
         rest = terms[at + len(joint) :]
@@ -158,26 +195,26 @@ def _choices(terms: Terms) -> Iterator[tuple[Terms, str]]:
 
 
 def _settings(terms: Terms) -> Iterator[tuple[Terms, str]]:
-    """The words that say how to do it, rather than what to do it to."""
-    verb = terms[0]
-    if verb in _VERBS_WITH_RIVALS:
-        yield (HOLE, *("in" if term in _PLACES else term for term in terms[1:])), verb
-    in_object = True
+    if terms[0] in _VERBS_WITH_RIVALS:
+        yield (HOLE, *("in" if term in _PLACES else term for term in terms[1:])), terms[0]
     for at, term in enumerate(terms[1:], 1):
         if term in _CONDITIONS or term == "for":
             return
-        is_last = at + 1 == len(terms) or terms[at + 1] in lexicon.PREPOSITIONS | _CONDITIONS
-        is_setting = (
-            term in _MANNERS
-            or (in_object and verb in _CHOOSING_VERBS and at < 3)
-            or (is_last and verb in _ARRANGING_VERBS and at > 1 and terms[at - 1] not in ("in", "of", "from", "on"))
-            or terms[at + 1 : at + 2] in (("order",), ("case",))
-            or terms[-1] in ("first", "last")
-            or terms[at - 1] in ("as", "be", "using")
-            or (term in ("true", "false", "on", "off") and verb in _ARRANGING_VERBS)
-        )
-        if is_setting and term.isalpha():
+        if term.isalpha() and term not in _COUNTERPARTS and _says_how(terms, at):
             # "In parallel" answers the same question as "sequentially".
             start = at - (term in _MANNERS and terms[at - 1] == "in")
             yield (*terms[:start], HOLE, *terms[at + 1 :]), term
-        in_object = in_object and term not in lexicon.PREPOSITIONS
+
+
+def _says_how(terms: Terms, at: int) -> bool:
+    """Whether the word says how to do it, rather than what to do it to."""
+    verb, previous, term, following = terms[0], terms[at - 1], terms[at], terms[at + 1 : at + 2]
+    if term in _MANNERS or previous in ("as", "be", "is", "are", "using") or following in (("order",), ("case",)):
+        return True
+    if at == 1 and (verb in _CHOOSING_VERBS or (verb in _PRODUCING_VERBS and term in _FORMS)):
+        return True
+    is_last = at > 1 and (not following or following[0] in lexicon.PREPOSITIONS | _CONDITIONS)
+    if verb not in _ARRANGING_VERBS:
+        return is_last and term.endswith(("ed", "ly"))
+    is_position = term in ("on", "off") or (verb in ("put", "place") and term in ("above", "below"))
+    return is_position or terms[-1] in ("first", "last") or (is_last and previous not in ("in", "of", "from", "on"))

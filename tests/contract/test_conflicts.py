@@ -62,6 +62,21 @@ List the newest entries first. | List the oldest entries first.
 Turn on strict mode. | Turn off strict mode.
 Make the repository public. | Make the repository private.
 Keep answers short. | Keep answers long.
+Retry once. | Retry twice.
+Time out after 30 seconds. | Time out after 60 seconds.
+Spend no more than $5 per run. | Spend no more than $10 per run.
+Timeout: 30 seconds | Timeout: 60 seconds
+Use emojis in headings. | No emojis in headings.
+Use emojis. | Refrain from using emojis.
+Make backups. | Avoid making backups.
+Notes must be written in English. | Never write notes in English.
+Force pushes are allowed. | Force pushes are not allowed.
+The title is required. | The title is optional.
+Use case-sensitive matching. | Use case-insensitive matching.
+Return absolute paths. | Return relative paths.
+Place the caption above the table. | Place the caption below the table.
+Send the file encrypted. | Send the file unencrypted.
+Use `npm` to install packages. | Use `yarn` to install packages.
 If the check fails, continue. | If the check fails, stop.
 """)
 NEAR_MISSES = pairs("""
@@ -104,6 +119,15 @@ Keep local branches. | Keep remote branches.
 You may use tabs. | You may use spaces.
 You do not need to restart the server. | Never restart the server.
 The cache may be stale. Delete it. | The lock is shared. Never delete it.
+Use the request id. | Use the response id.
+Handle 404 errors. | Handle 500 errors.
+Retry on 429 responses. | Retry on 503 responses.
+Export icons at 16 px. | Export icons at 32 px.
+Use level 2 headings. | Use level 3 headings.
+Reject names under 3 characters. | Reject names over 40 characters.
+Test with a network. | Test without a network.
+Never delete files. | Delete files in the scratch folder only.
+Rounds 1-3 — ask the author. | Rounds 4-5 — ask the owner.
 Should I squash the commits? | Never squash the commits.
 """)
 
