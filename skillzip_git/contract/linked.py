@@ -14,18 +14,26 @@ from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.links import broken_links
 from skillzip_git.contract.memory import Memory, Version
 from skillzip_git.contract.mentions import is_own
+from skillzip_git.contract.mood import is_directive
 from skillzip_git.contract.moves import Move, Moves
 from skillzip_git.contract.placement import Site
 from skillzip_git.contract.tree import MAIN, Tree
-from skillzip_git.contract.units import Unit
+from skillzip_git.contract.units import Form, Unit
+from skillzip_git.contract.words import Token, tokenize
 
-_READING = lexicon.words("read see refer consult follow load open use check invoke apply described documented")
-_BARE_LINK = re.compile(r"\W*(?:\[|`|\S+\.md\b)")
+# The occasion before the first comma, and a remark in brackets at the end.
+_ASIDES = re.compile(r"\A(?:when|if|for|before)\b[^,]*, | \(.*\)\W*\Z", re.I | re.S)
+_CLAUSE_END = re.compile(r"[,;:] | (?:and|then|but|[-–—]) ")
+# A clause that leads on, where any other would be a rule with a link in it.
+_LEADS_ON = re.compile(
+    r"\b(?:read|see|refer|consult|follow|load|open|skill|check \W|use \W|is in|are in|lives? in)\b|\A\W*[\[`]|\A\S+\Z",
+    re.I,
+)
 
 
 def across_files(old: Version, new: Version, main: Alignment) -> tuple[dict[str, Alignment], list[Change]]:
     """Each changed file's alignment, less the units that moved between files, and the changes that those lack."""
-    trees = before, after = Tree(old, new), Tree(new, old)
+    trees = before, after = Tree(old, new, main.old), Tree(new, old, main.new)
     alignments = {MAIN: main}
     for file in dict.fromkeys([*before.own, *after.texts]):
         was = before.texts.get(file, "") if is_own(file) else before.known.get(file) or ""
@@ -130,8 +138,12 @@ def _retire(alignments: Mapping[str, Alignment], pointers: Collection[Site]) -> 
 
 
 def _only_points(unit: Unit) -> bool:
-    words = [token.word for token in unit.tokens]
-    has_other_order = not lexicon.NEGATORS.isdisjoint(words[:3]) or (";" in words and "(" not in words)
-    has_other_order |= bool(unit.statement.parts) and not all(part[0] in _READING for part in unit.statement.parts)
-    leads_on = not _READING.isdisjoint(words) or bool(_BARE_LINK.match(unit.text)) or not unit.text.isascii()
-    return (leads_on or "|" in words) and not has_other_order
+    """True of "For PDFs, read X", and not of "Sign the form, then read X"."""
+    clauses = _CLAUSE_END.split(_ASIDES.sub("", unit.text))
+    others = (tokenize(clause) for clause in clauses if not _LEADS_ON.search(clause))
+    return unit.form is Form.ROW or not any(map(_is_order, others))
+
+
+def _is_order(tokens: Sequence[Token]) -> bool:
+    is_occasion = bool(tokens) and tokens[0].word in lexicon.CONDITIONS | lexicon.PREPOSITIONS
+    return not is_occasion and is_directive(tokens)

@@ -131,8 +131,8 @@ class _Move:
         return self.old.unit.statement.guard_is_case and bool(guard) and len(guard & stated) * 2 > len(guard)
 
     def _is_signposted(self) -> bool:
-        names = {frame.name for frame in self.signposts}
-        if any(frame.name in names for frame in self.cases) or self._names(self.cases, _content(self.signposts)):
+        names = {frame.name for frame in self.signposts if frame.role is not Role.NEUTRAL}
+        if any(frame.name in names for frame in self.old_frames) or self._names(self.cases, _content(self.signposts)):
             return True
         pointer = self.route[0]
         is_order = pointer.tokens[0].word in ("read", "follow", "load", "always", "first")

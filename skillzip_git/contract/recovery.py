@@ -27,6 +27,8 @@ def restore(old: Version, new: Version, changes: Iterable[Change]) -> Version:
     spared = {change.id for change in present} - {change.id for change in changes}
     crossing = [change for change in changes if change.old and change.new and change.old.file != change.new.file]
     new = _mended_on_arrival(new, crossing)
+    for change in changes:
+        new = _beside_its_neighbours(old, new, change, present)
     files = {change.old.file for change in changes if change.old}
     for file in files - Tree(new, old).texts.keys():
         # The file comes back whole, and so do the lines that led to it.
@@ -48,6 +50,21 @@ def restore(old: Version, new: Version, changes: Iterable[Change]) -> Version:
             losses = partial(_losses, old, new, file, spared)
             new = _with_text(new, file, restore_text(before.texts[file], texts[file], mine, losses))
     return new
+
+
+def _beside_its_neighbours(old: Version, new: Version, loss: Change, changes: Sequence[Change]) -> Version:
+    """Text that was dropped from a section as it moved out belongs in the file that the section went to."""
+    lost = loss.old
+    moves = [(each.old, each.new.file) for each in changes if each.old and each.new and not each.old.file]
+    moves = [(source, file) for source, file in moves if file and is_own(file)]
+    if lost is None or lost.file or loss.new or not moves:
+        return new
+    source, file = min(moves, key=lambda move: max(move[0].start - lost.start, lost.start - move[0].end))
+    has_home = any(scope.trail == lost.scope for scope in contract_of(new.text).document.scopes)
+    if has_home and not source.start < lost.start < source.end:
+        return new
+    mended = _with_text(new, file, restore_text(old.text, dict(new.linked)[file] or "", [loss], lambda _: []))
+    return mended if len(judge(old, mended).blocking()) < len(judge(old, new).blocking()) else new
 
 
 def _losses(old: Version, new: Version, file: str, spared: set[str], text: str) -> list[Change]:

@@ -27,12 +27,15 @@ _MOST_ROUTES = 12
 class Tree:
     """Files are named by their path from the skill's folder."""
 
-    def __init__(self, version: Version, other: Version | None = None) -> None:
-        """A file that `version` says nothing about is taken to be as `other` has it."""
+    def __init__(self, version: Version, other: Version | None = None, main: Contract | None = None) -> None:
+        """A file that `version` says nothing about is taken to be as `other` has it.
+
+        Units are compared by identity, so whoever has read the skill already passes that reading as `main`.
+        """
         self.known = dict((*(other.linked if other else ()), *version.linked))
         self.stated = version.linked
         self.texts = {MAIN: version.text}
-        self._contracts: dict[str, Contract] = {}
+        self._contracts: dict[str, Contract] = {MAIN: main} if main else {}
         self._anchors: dict[str, dict[str, int]] = {}
         self._routes: dict[str, list[Route]] = {MAIN: [()]}
         self._sources: dict[str, list[tuple[str, int]]] = defaultdict(list)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skillzip_git.contract.mentions import GATED_NAMES, is_gated_name, is_own, skill_name
 from skillzip_git.repo.discovery import Selection
-from skillzip_git.repo.files import is_markdown, sidecar_of, skill_of
+from skillzip_git.repo.files import is_markdown, is_outside, sidecar_of, skill_of
 from skillzip_git.repo.git import WORKTREE, Touch
 from skillzip_git.repo.linking import beside, with_linked, working_copy
 from skillzip_git.repo.renames import match_renames
@@ -90,7 +90,11 @@ def _possible_owners(workspace: Workspace, files: Collection[str]) -> set[str]:
         skill = skill_of(path)
         if (posixpath.dirname(path) or ".") in folders and (skill != path or workspace.is_gated(skill)):
             owners.add(skill)
-    return {path for path in owners if is_markdown(path) and not workspace.settings.excludes(path)}
+    # CLAUDE.md is often a symbolic link, and then the file that it leads to is the one to gate.
+    owners = {workspace.path_of(workspace.root / path) for path in owners}
+    return {
+        path for path in owners if is_markdown(path) and not is_outside(path) and not workspace.settings.excludes(path)
+    }
 
 
 def _with_named_skills(pairs: list[Pair]) -> list[Pair]:

@@ -2,6 +2,11 @@
 
 import pytest
 
+from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.judged import id_of
+from skillzip_git.contract.memory import Judged, Memory, Source, Version
+from skillzip_git.repo.saving import save
+from skillzip_git.repo.workspace import Workspace
 from tests.repo.sandbox import NEW_RULE, RULE, SKILL, TEXT
 
 FILE = "skills/deploy/references/canary.md"
@@ -206,3 +211,25 @@ def test_a_blocking_budget_stops_growth_until_it_is_accepted(repo):
     repo.hook()
     repo.commit()
     repo.run("check", "--base", "base")
+
+
+def test_the_file_behind_a_symbolic_claude_md_is_gated(repo):
+    repo.write(RULE + NEW_RULE, "docs/rules.md")
+    (repo.root / "CLAUDE.md").symlink_to("docs/rules.md")
+    repo.commit()
+    repo.remove(RULE, "docs/rules.md")
+    assert "docs/rules.md:1: removed" in repo.hook(status=1)
+    repo.run("restore")
+    assert repo.read("docs/rules.md") == RULE + NEW_RULE
+
+
+def test_restore_undoes_a_judged_edit_by_its_id(repo):
+    before, after = "Write timestamps in UTC.", "Write times in UTC."
+    old, new = (contract_of(TEXT.replace(before, text)).units[-1] for text in (before, after))
+    record = Judged((Source(before, ("Rules",), (old.key,)),), after, (new.key,), "some-model")
+    workspace = Workspace.open()
+    memory = Memory(judged=frozenset({record}))
+    save(workspace, workspace.on_disk(SKILL), Version(TEXT.replace(before, after), memory))
+    assert "some-model" in repo.run("check")
+    assert "undid the judged edit" in repo.run("restore", "--only", id_of(record))
+    assert repo.read() == TEXT

@@ -154,3 +154,14 @@ def test_mentions(text, path):
 def test_named_skills():
     assert named_skills("Use the `pdf` skill, this skill, or skill **kit:word-docs**.") >= {"pdf", "word-docs"}
     assert not named_skills("This skill does not kill a skill.")
+
+
+def test_a_rule_that_shares_a_sentence_with_the_link_does_not_go_with_it():
+    old = skill(f"## PDF files\n\nSign every page, then read {LINK}.\n", file=SECTION)
+    assert [change.kind for change in judge(old, WHOLE).blocking()] == ["removed"]
+
+
+def test_a_line_dropped_on_the_way_comes_back_beside_its_neighbours():
+    section = f"{SECTION}\n### Scans\n\n- Deskew each scan.\n{PLAIN}"
+    old, new = skill(section, rules=GLOBAL), skill(POINTER, rules=GLOBAL, file=section.replace(PLAIN, ""))
+    assert restore(old, new, judge(old, new).blocking()) == skill(POINTER, rules=GLOBAL, file=section)
