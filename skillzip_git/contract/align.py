@@ -14,12 +14,13 @@ from skillzip_git.contract.match import Match
 from skillzip_git.contract.pairing import in_order, pair_up
 from skillzip_git.contract.proofs import Proofs
 from skillzip_git.contract.recaps import Recaps
+from skillzip_git.contract.reformatting import only_reformatted, rewrapped
 from skillzip_git.contract.repointing import Repointing
 from skillzip_git.contract.rescoping import Rescoping, only_introduces
 from skillzip_git.contract.successors import successors
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Token
-from skillzip_git.document.blocks import Block, BlockKind
+from skillzip_git.document.blocks import Block
 
 __all__ = ["Alignment", "Match"]
 
@@ -59,12 +60,11 @@ class Alignment:
         )
         if not left or not right:
             return left, right
-        # A formatter may break lines anywhere, which changes where the units of a block divide.
-        pairs = pair_up([_stream(self.old, block) for block in left], [_stream(self.new, block) for block in right])
-        self.places.update((left[at].start, right[to].start) for at, to in pairs.items())
-        taken = set(pairs.values())
-        return [block for at, block in enumerate(left) if at not in pairs], [
-            block for at, block in enumerate(right) if at not in taken
+        same = list(rewrapped(self.old, left, self.new, right))
+        self.places.update((before.start, after.start) for before, after in same)
+        taken = {after.start for _, after in same}
+        return [block for block in left if block.start not in self.places], [
+            block for block in right if block.start not in taken
         ]
 
     def _pair_units(
@@ -137,6 +137,14 @@ class Alignment:
         return recaps.instead_of(match) or match if match.drift.kind in LOSS_KINDS else match
 
     def _settled(self, match: Match, repointing: Repointing) -> Match:
+        is_prose = match.old.form in (Form.SENTENCE, Form.ROW) and not match.old.field
+        twin = self._twins.get(match.old)
+        if (
+            match.drift.kind in LOSS_KINDS
+            and (is_prose or (twin and self._stayed(match.old, twin)))
+            and self.reformatted
+        ):
+            return match._replace(drift=Drift(ChangeKind.MOVED, "reformatted"))
         if match.drift.kind in LOSS_KINDS and (kept := self.lines.excuse(match)):
             self.places[match.old.start] = kept.place
             return kept.match
@@ -150,16 +158,26 @@ class Alignment:
         return match
 
     @cached_property
+    def reformatted(self) -> bool:
+        return only_reformatted(self.old.document, self.new.document)
+
+    def _stayed(self, old: Unit, new: Unit) -> bool:
+        first, last = self.gap(old.start)
+        return first <= new.start <= last
+
+    @cached_property
     def lines(self) -> KeptLines:
         return KeptLines(self.old, self.new)
 
     def _judge(self, unit: Unit, passage: tuple[Unit, ...], swaps: Mapping[str, Token]) -> Match:
         new = passage[0]
-        gap = self.gap(unit.start)
         verbatim = unit.spelling == new.spelling
-        moved = self._rescoping.judge(unit, new, lambda: gap[0] <= new.start <= gap[1])
-        beside = self.new.units_of(new.block)[max(new.position - 2, 0) : new.position + 3]
-        nearby = frozenset().union(*(other.content for other in beside if other not in self._paired))
+        moved = self._rescoping.judge(unit, new, lambda: self._stayed(unit, new))
+        reach = 8 if new.form is Form.CODE_LINE else 2
+        beside = self.new.units_of(new.block)[max(new.position - reach, 0) : new.position + reach + 1]
+        nearby = frozenset().union(
+            *(other.content for other in beside if other not in self._paired and other is not new)
+        )
         wording = drift(unit, sorted(passage, key=lambda each: each.start), swaps, nearby)
         if verbatim and self._captured(unit, new):
             wording = Drift(ChangeKind.REWORDED)
@@ -211,14 +229,7 @@ def _signs(unit: Unit) -> list[Role]:
 
 def _is_split(unit: Unit, passage: Iterable[Unit]) -> bool:
     statement = unit.statement
-    halves = (statement._replace(action=part, parts=()) for part in statement.parts)
+    halves = (statement._replace(action=part, parts=(), includes=()) for part in statement.parts)
     return bool(statement.parts) and all(
         any(relate_wording(new.statement, half) is Relation.EQUIVALENT for new in passage) for half in halves
     )
-
-
-def _stream(contract: Contract, block: Block) -> Hashable:
-    units = contract.units_of(block)
-    if not units or block.kind is BlockKind.FRONT_MATTER:
-        return block.kind, " ".join(block.text.split()), contract.document.scope_of(block).trail
-    return block.kind, units[0].path, tuple(token.text for unit in units for token in unit.tokens)

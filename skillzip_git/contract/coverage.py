@@ -46,7 +46,7 @@ def relate_wording(cover: Statement, covered: Statement) -> Relation:
     same_split = cover.guard == covered.guard or (cover.guard or covered.guard)[0] not in lexicon.CONDITIONS
     if same_split and cover.action + cover.guard == covered.action + covered.guard:
         relation = Relation.EQUIVALENT if cover.strength == covered.strength else Relation.IMPLIES
-    elif covered.action in (cover.action, *cover.parts) and _holds_whenever(cover, covered):
+    elif covered.action in (cover.action, *cover.includes) and _holds_whenever(cover, covered):
         relation = Relation.IMPLIES
     else:
         return Relation.UNPROVED
@@ -137,7 +137,7 @@ class Covers:
         blocks = neighbourhood(contract, [unit for unit in wanted if stands_alone(unit)])
         for unit in filter(stands_alone, [*(unit for block in blocks for unit in contract.units_of(block)), *implied]):
             statement = unit.statement
-            for action in {statement.action, *statement.parts}:
+            for action in {statement.action, *statement.includes}:
                 self._by_form[action + statement.guard, unit.path].append(unit)
                 self.copies[action + statement.guard] += 1
 

@@ -29,7 +29,7 @@ def drift(
     `swaps` are terms replaced throughout, and `nearby` is what the new sentences beside the passage are about.
     """
     if old.form in (Form.CODE_LINE, Form.KEY) or max(len(unit.tokens) for unit in (old, *passage)) > _LONGEST_SENTENCE:
-        return token_drift(old, passage, swaps)
+        return token_drift(old, passage, swaps, nearby if len(passage) > 1 else frozenset())
     before, after = Side([old], swaps), Side(passage, {})
     # Words may move between a sentence and the heading or lead-in over it.
     old_names = {frame.name for frame in before.frames}

@@ -161,118 +161,21 @@ DISTINCT_ACTIONS = words(
     "copy move round truncate encrypt restart keep ignore skip report check run modify stop retry create"
 )
 # Within a group, each word rules out the others.
-OPPOSITES = tuple(
-    group.split("/")
-    for group in [
-        "before/after",
-        "ascending/descending",
-        "include/exclude",
-        "enable/disable",
-        "allow/deny",
-        "allow/forbid",
-        "allow/block",
-        "allow/reject",
-        "accept/reject",
-        "approve/reject",
-        "confirm/decline",
-        "confirm/refuse",
-        "confirm/reject",
-        "add/remove",
-        "keep/delete",
-        "keep/remove",
-        "keep/discard",
-        "keep/drop",
-        "preserve/delete",
-        "preserve/remove",
-        "preserve/overwrite",
-        "preserve/discard",
-        "create/delete",
-        "open/close",
-        "start/stop",
-        "continue/stop",
-        "continue/abort",
-        "show/hide",
-        "hidden/visible",
-        "succeed/fail",
-        "pass/fail",
-        "success/failure",
-        "true/false",
-        "yes/no",
-        "increase/decrease",
-        "raise/lower",
-        "more/less",
-        "more/fewer",
-        "most/least",
-        "maximum/minimum",
-        "max/min",
-        "maximize/minimize",
-        "above/below",
-        "over/under",
-        "higher/lower",
-        "high/low",
-        "highest/lowest",
-        "larger/smaller",
-        "large/small",
-        "largest/smallest",
-        "longer/shorter",
-        "long/short",
-        "longest/shortest",
-        "first/last",
-        "earliest/latest",
-        "oldest/newest",
-        "older/newer",
-        "earlier/later",
-        "inside/outside",
-        "within/outside",
-        "internal/external",
-        "public/private",
-        "local/remote",
-        "absolute/relative",
-        "upload/download",
-        "import/export",
-        "encode/decode",
-        "encrypt/decrypt",
-        "push/pull",
-        "input/output",
-        "request/response",
-        "uppercase/lowercase",
-        "upper/lower",
-        "left/right",
-        "top/bottom",
-        "on/off",
-        "up/down",
-        "sync/async",
-        "synchronous/asynchronous",
-        "parallel/sequential",
-        "parallel/sequentially",
-        "manual/automatic",
-        "manually/automatically",
-        "present/absent",
-        "present/missing",
-        "exists/missing",
-        "required/optional",
-        "strict/lenient",
-        "same/different",
-        "tabs/spaces",
-        "prepend/append",
-        "staging/production",
-        "development/production",
-        "run/skip",
-        "follow/ignore",
-        "respect/ignore",
-        "use/ignore",
-        "report/ignore",
-        "report/hide",
-        "log/ignore",
-        "check/skip",
-        "validate/skip",
-        "verify/skip",
-        ">/<",
-        ">=/<=",
-        ">/<=",
-        ">=/<",
-        "==/!=",
-        "≥/≤",
-    ]
-)
+_OPPOSITES = """
+before/after ascending/descending include/exclude enable/disable allow/deny allow/forbid allow/block allow/reject
+accept/reject approve/reject confirm/decline confirm/refuse confirm/reject add/remove keep/delete keep/remove
+keep/discard keep/drop preserve/delete preserve/remove preserve/overwrite preserve/discard create/delete open/close
+start/stop continue/stop continue/abort show/hide hidden/visible succeed/fail pass/fail success/failure true/false
+yes/no increase/decrease raise/lower more/less more/fewer most/least maximum/minimum max/min maximize/minimize
+above/below over/under higher/lower high/low highest/lowest larger/smaller large/small largest/smallest longer/shorter
+long/short longest/shortest first/last earliest/latest oldest/newest older/newer earlier/later inside/outside
+within/outside internal/external public/private local/remote absolute/relative upload/download import/export
+encode/decode encrypt/decrypt push/pull input/output request/response uppercase/lowercase upper/lower left/right
+top/bottom on/off up/down sync/async synchronous/asynchronous parallel/sequential parallel/sequentially
+manual/automatic manually/automatically present/absent present/missing exists/missing required/optional strict/lenient
+same/different tabs/spaces prepend/append staging/production development/production run/skip follow/ignore
+respect/ignore use/ignore report/ignore report/hide log/ignore check/skip validate/skip verify/skip >/< >=/<= >/<=
+>=/< ==/!= ✅/❌ ≥/≤
+"""
+OPPOSITES = tuple(group.split("/") for group in _OPPOSITES.split())
 NEGATIVE_PREFIXES = ("un", "dis", "non", "in", "im")

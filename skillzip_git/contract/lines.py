@@ -13,7 +13,8 @@ from skillzip_git.contract.pairing import in_order, pair_up
 from skillzip_git.contract.units import Unit
 from skillzip_git.document.blocks import BlockKind
 
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+# With its indentation, which decides what a list item stands under.
+_LINE = re.compile(r"(?<![ \t])[ \t]*+\S(?:[^\r\n]*\S)?")
 
 
 class Kept(NamedTuple):

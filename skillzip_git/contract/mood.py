@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.words import Kind, Token
@@ -57,9 +58,14 @@ def stated_strength(tokens: Sequence[Token]) -> Strength:
         (Strength.SHOULD, lexicon.ADVICE),
         (Strength.MUST, lexicon.OBLIGATIONS),
     ):
-        if not markers.isdisjoint(present) or any(f" {phrase} " in text for phrase in _PHRASES[strength]):
+        if not markers.isdisjoint(present) or _phrase_pattern(strength).search(text):
             return strength
     return Strength.NONE
+
+
+@cache
+def _phrase_pattern(strength: Strength) -> re.Pattern[str]:
+    return re.compile(f" (?:{'|'.join(_PHRASES[strength])}) ")
 
 
 def opens_with_verb(tokens: Sequence[Token]) -> bool:

@@ -10,7 +10,7 @@ from skillzip_git.contract.clauses import Clause
 from skillzip_git.contract.mood import Strength
 from skillzip_git.contract.sides import Drift, Side, quote, words_of
 from skillzip_git.contract.units import Form, Unit
-from skillzip_git.contract.words import Kind, Token, content, tokenize
+from skillzip_git.contract.words import Kind, Token, content, sense, tokenize
 
 _JOINTS = (",", "and", "or", "/", "|", "、", "，", ";", "+")
 _WORDY_CODE = lexicon.words("dot graphviz mermaid plantuml markdown md")
@@ -126,11 +126,12 @@ def _joints(wording: Side) -> int:
     return sum(word in _JOINTS for word in wording.words)
 
 
-def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token]) -> Drift:
+def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token], nearby: frozenset[str]) -> Drift:
     """For code and front matter, where only the parts count and not the grammar."""
     before = dict.fromkeys(swaps.get(token.word, token).text for token in old.tokens if token.kind is not Kind.SYMBOL)
     after = dict.fromkeys(token.text for unit in passage for token in unit.tokens if token.kind is not Kind.SYMBOL)
     missing = [text for text in before if text not in after and text not in CODE_LAYOUT]
+    missing = [text for text in missing if not text.isalpha() or sense(text.lower()) not in nearby]
     added = [text for text in after if text not in before]
     # In a diagram or a text template, a word less is a shorter label.
     is_label = old.block.info in _WORDY_CODE and len(missing) == 1 and missing[0].isalpha() and len(before) > 4

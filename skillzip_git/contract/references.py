@@ -67,7 +67,7 @@ class References:
 
     def targets(self, reference: Reference) -> list[Block]:
         """The blocks that a reader could take the reference to mean."""
-        found = self._named.get((reference.kind, reference.name), [])
+        found = self.named.get((reference.kind, reference.name), [])
         if reference.kind != "step" or len(found) < 2:
             return found
         document = self._document
@@ -95,7 +95,7 @@ class References:
         return next(filter(None, map(step_number, titles)), None)
 
     @cached_property
-    def _named(self) -> dict[tuple[ReferenceKind, str], list[Block]]:
+    def named(self) -> dict[tuple[ReferenceKind, str], list[Block]]:
         text = self._document.text
         named: dict[tuple[ReferenceKind, str], list[Block]] = defaultdict(list)
         slugs: Counter[str] = Counter()

@@ -43,7 +43,8 @@ def _beside_sibling(alignment: Alignment, unit: Unit, siblings: Sequence[Unit]) 
     kept = [other for other in siblings if other.start in alignment.places and other is not unit]
     earlier = [other for other in kept if other.start < unit.start]
     neighbour = alignment.new.unit_at(alignment.places[(earlier[-1] if earlier else kept[0]).start])
-    assert neighbour is not None
+    if neighbour is None:
+        return at_the_end(alignment, [unit])
     if unit.form is Form.SENTENCE and not (unit.field and unit.field != neighbour.field):
         return (
             Edit(neighbour.end, neighbour.end, f" {unit.text}")

@@ -15,6 +15,14 @@ class Repointing:
         self._old, self._new, self._places = old, new, places
         self.before, self.after = References(old), References(new)
 
+    def disturbed(self) -> set[tuple[str, str]]:
+        """The names whose bearers changed. Only references to these can have broken by themselves."""
+        return {
+            name
+            for name, blocks in self.before.named.items()
+            if [block.text for block in blocks] != [block.text for block in self.after.named.get(name, ())]
+        }
+
     def heir(self, target: Block) -> Block | None:
         """What a numbered item or heading became. A heading is found again by its title, whatever its number."""
         if target.start in self._places:

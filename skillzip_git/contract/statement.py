@@ -25,6 +25,8 @@ class Statement(NamedTuple):
     absolute: bool = False
     # The actions that together make up a compound one.
     parts: tuple[Terms, ...] = ()
+    # Actions that it requires among others, including its parts.
+    includes: tuple[Terms, ...] = ()
     plurals: frozenset[str] = frozenset()
     # Says "a" or "every", so that singular and plural mean the same.
     generic: bool = False
@@ -86,6 +88,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
         # With two conditions in play, where each one stands decides what it governs.
         guard = [*guard, ","]
     parts = _parts(action, negated) if leading or not guard else []
+    included = parts or (_first_half(action, negated) if leading or not guard else [])
     everything = [*action, *guard]
     return Statement(
         strength,
@@ -95,6 +98,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
         _is_case(guard, negated),
         always or negated,
         tuple(_terms(part, negated) for part in parts),
+        tuple(_terms(part, negated) for part in included),
         frozenset(_singular(word) for word in everything[1:] if _singular(word) != word),
         not {"a", "an", "every", "any"}.isdisjoint(everything),
     )
@@ -237,27 +241,64 @@ def _only_first(action: list[str]) -> list[str]:
     return action
 
 
+def _halves(action: list[str], negated: bool) -> tuple[list[str], str, list[str]] | None:
+    joints = [at for at, word in enumerate(action) if word in ("and", "or")]
+    if len(joints) != 1 or not 0 < joints[0] < len(action) - 1 or action[0] in lexicon.COLLECTIVE_VERBS:
+        return None
+    left, joint, right = action[: joints[0]], action[joints[0]], action[joints[0] + 1 :]
+    new_clause = left[-1] == "," and joint == "and" and right[0] in lexicon.VERBS
+    # "Do A or B" requires neither, and "never A and B" forbids neither.
+    if joint != ("or" if negated else "and") and not new_clause:
+        return None
+    left = left[:-1] if new_clause else left
+    return (left, ", and" if new_clause else joint, right) if _UNSAFE_TO_SPLIT.isdisjoint(left) else None
+
+
 def _parts(action: list[str], negated: bool) -> list[list[str]]:
-    """Splits "do A and B" or "never A or B", when nothing in it could belong to both halves."""
-    joint = "or" if negated else "and"
-    if action.count("and") + action.count("or") != 1 or joint not in action or not _UNSAFE_TO_SPLIT.isdisjoint(action):
+    """Both halves of "do A and B" or "never A or B", when nothing in it could belong to both."""
+    halves = _halves(action, negated)
+    if halves is None or not _UNSAFE_TO_SPLIT.isdisjoint(halves[2]) or (negated and halves[1] != "or"):
         return []
-    left, right = action[: action.index(joint)], action[action.index(joint) + 1 :]
-    if not left or len(right) < 2 - (right[:1] != [] and right[0][0] == "`"):
-        return []
-    if right[0] in lexicon.VERBS and (right[1] in lexicon.DETERMINERS or right[1][0] == "`"):
+    left, _, right = halves
+    if len(right) > 1 and right[0] in lexicon.VERBS and _opens_object(right[1]):
         if len(left) == 1:
             return [[*left, *right[1:]], right]
-        shared_tail = not (lexicon.PREPOSITIONS | _CLAUSE_GUARDS).isdisjoint(right) or right[-1].endswith("ly")
-        return [] if shared_tail or left[0] in lexicon.COLLECTIVE_VERBS else [left, right]
-    two_objects = len(left) > 1 and (right[0] in lexicon.DETERMINERS or right[0][0] == "`" == left[-1][0])
+        return [] if _has_tail(right) else [left, right]
+    is_plain = lexicon.PREPOSITIONS.isdisjoint(left) and not _has_tail(right) and len(right) < 4
+    is_pair = right[0] in lexicon.DETERMINERS or right[0][0] == "`" == left[-1][0]
+    return [left, [left[0], *right]] if len(left) > 1 and is_plain and is_pair else []
+
+
+def _first_half(action: list[str], negated: bool) -> list[list[str]]:
+    """The first half alone, which stands complete even where the second leans on it."""
+    halves = _halves(action, negated)
     if (
-        two_objects
-        and left[0] not in lexicon.COLLECTIVE_VERBS
-        and all(word not in lexicon.FUNCTION_WORDS or word in lexicon.DETERMINERS for word in [*left, *right[1:]])
+        halves is None
+        or len(halves[0]) < 2
+        or not (_CLAUSE_GUARDS | {"only", ",", "(", "when", "where"}).isdisjoint(halves[2])
     ):
-        return [left, [left[0], *right]]
-    return []
+        return []
+    left, joint, right = halves
+    opens_clause = joint == ", and" or (
+        len(right) > 1 and right[0] in lexicon.VERBS and (_opens_object(right[1]) or right[1] in lexicon.PRONOUNS)
+    )
+    # In "log and temp files" the first half lacks its noun. A plural or a second "the" shows that it has one.
+    has_own_noun = _singular(left[-1]) != left[-1] or right[0] in lexicon.DETERMINERS
+    if opens_clause:
+        return [left] if joint == ", and" or not (negated and _has_tail(right)) else []
+    is_bare_noun = len([word for word in right if word not in lexicon.DETERMINERS]) <= 2 and not _has_tail(right)
+    return [left] if has_own_noun and is_bare_noun else []
+
+
+def _opens_object(word: str) -> bool:
+    return word in lexicon.DETERMINERS or word[0] == "`"
+
+
+def _has_tail(words: list[str]) -> bool:
+    """Whether the words end in something that may qualify both halves."""
+    return not (lexicon.PREPOSITIONS | _CLAUSE_GUARDS | lexicon.COPULAS).isdisjoint(words) or words[-1].endswith(
+        ("ly", "ed", "ing")
+    )
 
 
 def _is_case(guard: list[str], negated: bool) -> bool:

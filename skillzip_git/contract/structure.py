@@ -111,12 +111,14 @@ def _out_of_order(alignment: Alignment, starts: list[int], targets: list[int]) -
 
 
 def _broken_references(alignment: Alignment, repointing: Repointing) -> Iterator[Change]:
-    if not alignment.changed_blocks and not any(unit.block.item for unit in alignment.added):
-        return
     old, new = repointing.before, repointing.after
     document = alignment.new.document
-    for reference in old.all:
+    disturbed, changed = repointing.disturbed(), set(alignment.changed_blocks)
+    blocks = alignment.old.document.blocks if disturbed else alignment.changed_blocks
+    for reference in (reference for block in blocks for reference in old.within(block)):
         block = alignment.old.document.block_at(reference.start)
+        if block not in changed and (reference.kind, reference.name) not in disturbed:
+            continue
         unit = alignment.old.unit_at(reference.start)
         place = alignment.places.get(unit.start if unit else -1, alignment.places.get(block.start))
         targets = old.targets(reference)
@@ -131,6 +133,8 @@ def _broken_references(alignment: Alignment, repointing: Repointing) -> Iterator
             continue
         now = new.targets(same)
         heir = repointing.heir(targets[0]) if len(targets) == 1 and reference.kind == "step" else None
+        if reference.kind == "id" and alignment.reformatted:
+            continue
         if not now:
             fault = f"“{same.text}” no longer leads anywhere"
         elif heir and heir not in now and new.number_over(heir) not in (None, same.name):

@@ -146,7 +146,7 @@ def sense(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _senses(token: Token) -> tuple[str, ...]:
     if token.kind in (Kind.WORD, Kind.QUOTED):
-        return () if token.word in lexicon.FUNCTION_WORDS or not token.word[0].isalpha() else (sense(token.word),)
+        return () if token.word in lexicon.FUNCTION_WORDS or not token.word[:1].isalpha() else (sense(token.word),)
     if token.kind is Kind.LITERAL:
         return tuple(sense(part) for part in _PARTS.findall(token.text.lower())) or (token.text,)
     return (token.text,) if token.kind in (Kind.NUMBER, Kind.GLYPH) else ()

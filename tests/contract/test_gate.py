@@ -314,6 +314,29 @@ def test_numbered_sections_keep_their_order():
     assert restore(Version(text), swapped, losses).text == text
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "<index>\n| a | b |\n| - | - |\n| Sign | tag |\n</index>\n\nBe brief.\n",
+            "<index>\n\n| a | b |\n| - | - |\n| Sign | tag |\n| </index> | |\n\nBe brief.\n",
+        ),
+        ("<bad>\nMock the code, not the test\n</bad>\n", "<bad> Mock the code,\nnot the test </bad>\n"),
+        (
+            "[a-1] Sign the tag\n[a-2] You should follow [a-1].\n",
+            "[a-1] Sign the tag [a-2] You should\nfollow [a-1].\n",
+        ),
+    ],
+)
+def test_a_formatter_that_runs_lines_together_loses_nothing(before, after):
+    assert kinds(judge(Version(before), Version(after))) == []
+
+
+def test_indenting_a_rule_under_another_case_is_no_reformatting():
+    text = "- On staging:\n  - Wipe the volume.\n- On production:\n  - Take a snapshot.\n"
+    assert kinds(judge(Version(text), Version(text.replace("  - Wipe", "- Wipe")))) == ["dropped"]
+
+
 def test_mending_a_fence_loses_nothing():
     broken = "## Set-up\n\n```bash\nmake\n\n## Rules\n\n- Never skip the checks.\n"
     assert kinds(judge(Version(broken), Version(broken.replace("make\n", "make all\n```\n")))) == []
