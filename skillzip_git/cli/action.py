@@ -13,6 +13,8 @@ from skillzip_git.repo.git import Git
 from skillzip_git.repo.settings import Settings
 from skillzip_git.repo.workspace import Workspace
 
+_MODEL_INPUTS = (("OPENAI_API_KEY", "SKILLZIP_API_KEY"), ("OPENAI_BASE_URL", "SKILLZIP_ENDPOINT"))
+
 
 @click.command("action")
 @paths_argument
@@ -21,7 +23,8 @@ from skillzip_git.repo.workspace import Workspace
 )
 @click.option("--comment/--no-comment", default=True, envvar="SKILLZIP_COMMENT", help="Comment on the pull request.")
 @click.option("--fail/--no-fail", default=True, envvar="SKILLZIP_FAIL", help="Fail on a loss or an unreadable skill.")
-def command(paths: tuple[str, ...], mode: str, comment: bool, fail: bool) -> None:
+@click.option("--model", metavar="NAME", envvar="SKILLZIP_MODEL", help="Repack with this language model.")
+def command(paths: tuple[str, ...], mode: str, comment: bool, fail: bool, model: str | None) -> None:
     """Run as a step of a GitHub workflow.
 
     Reads GitHub's standard environment and GITHUB_TOKEN.
@@ -33,7 +36,9 @@ def command(paths: tuple[str, ...], mode: str, comment: bool, fail: bool) -> Non
         if mode == "repack":
             from skillzip_git.github.repack import run_repack
 
-            report = run_repack(job, workspace, names, lambda workspace: None)
+            # An input that was left out arrives empty, and must not hide the job's own variable.
+            os.environ.update({name: value for name, given in _MODEL_INPUTS if (value := os.environ.get(given))})
+            report = run_repack(job, workspace, names, model)
         else:
             from skillzip_git.github.gate import run_gate
 

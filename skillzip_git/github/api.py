@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from skillzip_git.errors import InputError
-from skillzip_git.github.job import Job
+from skillzip_git.github.job import Job, masked
 from skillzip_git.report.safe import clip, one_line
 
 # The most characters that the body of a comment or pull request may have.
@@ -116,7 +116,7 @@ class Api:
             if answer.is_server_fault and (created := find()):
                 return created, answer.headers
         what = "GitHub did not answer" if answer.status == _NO_ANSWER else f"GitHub answered {answer.status}"
-        said = clip(one_line(self._job.without_token(_explanation(answer.text))), 300)
+        said = clip(one_line(masked(_explanation(answer.text), self._job.token)), 300)
         raise ApiError(f"{what}: {said.rstrip('.')}.", forbidden=answer.status == 403 and not answer.is_throttled)
 
     def _send(self, method: str, url: str, fields: Mapping[str, str] | None) -> _Answer:

@@ -68,9 +68,10 @@ class Job:
             return value
         raise InputError(f"the {self.event} event has no `{path}`. Check GITHUB_EVENT_PATH.")
 
-    def without_token(self, text: str) -> str:
-        """For what a server or git has said, which may repeat the request."""
-        return text.replace(self.token, "***") if self.token else text
+
+def masked(text: str, secret: str) -> str:
+    """For what a server or git has said, which may repeat the request."""
+    return text.replace(secret, "***") if secret else text
 
 
 def annotate(level: Level, message: str) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from skillzip_git.errors import InputError
-from skillzip_git.github.job import Job
+from skillzip_git.github.job import Job, masked
 from skillzip_git.repo.git import Git
 
 FULL_CLONE = "Set `fetch-depth: 0` on actions/checkout."
@@ -86,7 +86,7 @@ class Remote:
             with git_variables({"GIT_TERMINAL_PROMPT": "0", **self._credentials()}):
                 return self.git.run(*words)
         except InputError as error:
-            raise InputError(self.job.without_token(str(error))) from None
+            raise InputError(masked(str(error), self.job.token)) from None
 
     def _credentials(self) -> dict[str, str]:
         """The token as a header for GitHub alone. In variables, it reaches no file and no list of processes."""

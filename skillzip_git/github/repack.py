@@ -1,17 +1,19 @@
 """The scheduled repack: one commit on a branch of our own, and one pull request for it."""
 
+import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from skillzip_git.errors import InputError
 from skillzip_git.github.api import BODY_LIMIT
-from skillzip_git.github.job import Job, annotate
+from skillzip_git.github.job import Job, annotate, masked
 from skillzip_git.github.proposal import Proposal, commit_repack
 from skillzip_git.github.publish import publish
 from skillzip_git.github.remote import Remote, git_variables
+from skillzip_git.repo.assistance import HANDOFF, model_compressor
 from skillzip_git.repo.git import Git
 from skillzip_git.repo.pairs import compare
 from skillzip_git.repo.repacking import Repacked, repack_skills
@@ -22,7 +24,6 @@ from skillzip_git.report.markdown import Framing, render_markdown
 from skillzip_git.report.markup import code, prose
 from skillzip_git.report.results import FileError, Report
 from skillzip_git.report.summary import counted
-from skillzip_git.zip.repack import Compressor
 
 _NAMED_REASONS = 10
 _NOTHING = "No repack is due, or none saves a token."
@@ -32,17 +33,15 @@ _INTRODUCTION = (
 )
 
 
-def run_repack(
-    job: Job, checkout: Workspace, paths: Sequence[str], choose: Callable[[Workspace], Compressor | None]
-) -> Report:
+def run_repack(job: Job, checkout: Workspace, paths: Sequence[str], model: str | None) -> Report:
     if job.is_pull_request or not job.ref.startswith("refs/heads/"):
         raise InputError("a repack starts from a branch. Run it on a schedule, a push or workflow_dispatch.")
+    if model == HANDOFF:
+        raise InputError("no coding agent can answer a handoff in a workflow. Name a model, or leave `model` out.")
     remote, base = Remote(checkout.git, job), checkout.git.commit("HEAD")
     remote.unshallow(base)
     with _scratch_copy(checkout, base) as workspace:
-        names = [str(workspace.root / path) for path in paths]
-        results, failures = repack_skills(workspace, names, True, choose(workspace))
-        errors = tuple(FileError(path, message) for path, message in failures.items())
+        results, errors = _repack_due(workspace, paths, model)
         shorter = [result for result in results if result.written and result.tokens_after < result.tokens_before]
         if not shorter:
             print(_NOTHING)
@@ -64,6 +63,17 @@ def run_repack(
         body = render_markdown(report, BODY_LIMIT, framing)
         Proposal(remote, job.ref.removeprefix("refs/heads/")).offer(commit, title, body)
     return report
+
+
+def _repack_due(
+    workspace: Workspace, paths: Sequence[str], model: str | None
+) -> tuple[list[Repacked], tuple[FileError, ...]]:
+    names = [str(workspace.root / path) for path in paths]
+    compressor = model_compressor(workspace, model) if model else None
+    results, failures = repack_skills(workspace, names, if_due=True, compressor=compressor)
+    # An endpoint's complaint may repeat the key, and GitHub masks no secret in a pull request.
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    return results, tuple(FileError(path, masked(message, key)) for path, message in failures.items())
 
 
 def _reasons(results: Sequence[Repacked]) -> str:

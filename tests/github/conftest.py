@@ -1,6 +1,7 @@
 import pytest
 
 from tests.github.server import GitHub
+from tests.models.conftest import server  # noqa: F401
 from tests.repo.sandbox import Sandbox
 
 pytest.register_assert_rewrite("tests.github.runner")
@@ -9,8 +10,8 @@ from tests.github.runner import Runner  # noqa: E402
 
 @pytest.fixture
 def github():
-    with GitHub() as server:
-        yield server
+    with GitHub() as api:
+        yield api
 
 
 @pytest.fixture

@@ -208,6 +208,7 @@ def test_a_rebased_branch_does_not_answer_for_main(runner, repo):
         ("schedule", {"mode": "pack"}, "'pack' is not one of"),
         ("schedule", {"fail": "maybe"}, "'maybe' is not a valid boolean"),
         ("schedule", {"token": "one\ntwo"}, "line break"),
+        ("schedule", {"mode": "repack", "model": "handoff"}, "no coding agent"),
         ("issue_comment", {}, "names no change to check"),
         ("pull_request", {}, "has no `pull_request.base.sha`"),
         ("pull_request", {"mode": "repack"}, "starts from a branch"),

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.github.runner import Event
+from tests.models import server as model
 from tests.repo.sandbox import NEW_RULE, REPEAT, RULE, SIDECAR, SKILL, TEXT
 
 BRANCH = "skillzip-git/repack-main"
@@ -94,6 +95,37 @@ def test_a_refused_pull_request_names_the_setting_and_is_opened_next_time(github
     assert "10 tokens saved" in result.summary
     repack()
     assert len(github.pulls) == 1
+
+
+@pytest.fixture
+def wordy(repo):
+    """A skill that only a model can shorten, and that has grown enough to be due."""
+    repo.write("repack_patches = 1", ".skillzip.toml")
+    repo.write(model.FRONT, "export/SKILL.md")
+    repo.commit()
+    repo.write(model.TEXT, "export/SKILL.md")
+    repo.commit()
+
+
+def test_a_models_merges_are_marked_and_pass_the_gate_without_it(on_main, repo, github, server, wordy):
+    on_main.run(on_main.on_main(), mode="repack", endpoint=server.url, api_key="sk-local")
+    assert server.requests == github.pulls == []
+    on_main.run(on_main.on_main(), mode="repack", model="tiny", endpoint=server.url, api_key="sk-local")
+    assert on_main.remote.git("show", f"{BRANCH}:export/SKILL.md") == model.RESULT
+    assert "judged by `tiny`" in github.pulls[0]["body"]
+    server.requests.clear()
+    take_branch(repo)
+    on_main.run(on_main.pull_request(), model="tiny", endpoint=server.url)
+    assert "judged by `tiny`" in github.comments[0]["body"]
+    assert server.requests == []
+
+
+def test_a_model_that_fails_pushes_nothing_and_its_key_stays_secret(on_main, server, wordy):
+    server.fault = lambda kind, data: (400, {"error": {"message": "Bad request from sk-local"}})
+    result = on_main.run(on_main.on_main(), 2, mode="repack", model="tiny", endpoint=server.url, api_key="sk-local")
+    assert "Bad request from ***" in result.annotations("error")[0]
+    assert "sk-local" not in result.log + result.summary
+    assert tip(on_main) == ""
 
 
 def test_a_tag_is_not_repacked(on_main):
