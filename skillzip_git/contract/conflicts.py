@@ -76,9 +76,13 @@ def _conflicts(contract: Contract, asked: Sequence[Stance], among: Iterable[Unit
     wanted = {stance.order.unit for stance in asked}
     questions = {stance.question for stance in asked}
     others = (stance for stance in _stances(unit for unit in among if unit not in wanted))
-    rivals = _Rivals([*(stance for stance in others if stance.question in questions), *asked])
+    answers = [*(stance for stance in others if stance.question in questions), *asked]
+    # Nearly every question has one answer.
+    first = {stance.question: stance.answer for stance in answers}
+    disputed = {stance.question for stance in answers if stance.answer != first[stance.question]}
+    rivals = _Rivals(stance for stance in answers if stance.question in disputed)
     settled = set()
-    for stance in asked:
+    for stance in (stance for stance in asked if stance.question in disputed):
         unit = stance.order.unit
         for rival in rivals.of(stance):
             if unit not in settled and _conflict(contract, stance, rival):

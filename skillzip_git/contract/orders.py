@@ -32,18 +32,21 @@ _REASONS = lexicon.words("because since so ( — – -- -")
 _ALTERNATIVE = re.compile(r"\W*(?:or|otherwise|else|alternatively|then|however|but|instead|now|next|finally)\b", re.I)
 _ALWAYS, _NEVER_USE, _IS = map(tokenize, ["always", "never use", "is"])
 _NO_ORDER = Statement(Strength.NONE, False, ())
+# A rival must repeat nearly every word, which nobody does for a longer sentence.
 _LONGEST = 40
 
 
 def orders_of(unit: Unit) -> Iterator[Order]:
     if unit.form is not Form.SENTENCE or unit.field or unit.block.quoted or any(map(_only_mentions, unit.frames)):
         return
-    if unit.text.rstrip("*_").endswith((":", "?")) or _ALTERNATIVE.match(unit.text) or len(unit.tokens) > 4 * _LONGEST:
+    if unit.text.rstrip("*_").endswith((":", "?")) or _ALTERNATIVE.match(unit.text):
         return
     label, tokens = _without_label(unit.tokens)
     path = (*(frame.name for frame in branches(unit)), *label)
     roles = {frame.role for frame in unit.frames}
     for piece in map(_spelled_out, _pieces(tokens)):
+        if len(piece) > _LONGEST:
+            continue
         statement = unit.statement if piece is unit.tokens else read_statement(piece)
         if statement.strength is Strength.NONE:
             statement = _reread(piece)
@@ -56,7 +59,7 @@ def orders_of(unit: Unit) -> Iterator[Order]:
         for action in (statement.action, *statement.includes):
             terms = tuple(term for term in action + statement.guard if term not in ("every", "any"))
             terms = (*terms[:-1], "1", "time") if terms[-1:] == ("once",) else terms
-            if 1 < len(terms) <= _LONGEST and not _points_elsewhere(terms):
+            if len(terms) > 1 and not _points_elsewhere(terms):
                 yield Order(
                     unit, terms, statement.negated or forbidden, strength, statement.absolute or forbidden, path
                 )
@@ -99,6 +102,9 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
 
 def _reread(tokens: Sequence[Token]) -> Statement:
     """Reads "Lines must not exceed 80 characters" or "Prefer tabs" as an order, whatever its first word is."""
+    # Much cheaper than finding the clauses, and it rules out most prose.
+    if any(token.kind is Kind.PAUSE for token in tokens):
+        return _NO_ORDER
     clauses = clauses_of(tokens, ())
     if not clauses or clauses[0].guard or not all(clause.guard for clause in clauses[1:]):
         return _NO_ORDER

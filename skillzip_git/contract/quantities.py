@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from skillzip_git.contract import lexicon
@@ -14,7 +13,7 @@ Bound = Literal["exactly", "at most", "at least"]
 class Quantity(NamedTuple):
     bound: Bound
     # In the smallest unit of its dimension, so that a minute equals 60 seconds.
-    amount: Fraction
+    amount: float
     dimension: str
 
 
@@ -62,7 +61,7 @@ def quantities(terms: Terms) -> Iterator[tuple[Terms, Quantity, Terms]]:
                 bound, before = _BOUNDS[phrase], before[:-length]
                 break
         dimension, factor = _UNITS.get(after[0].lower(), ("", 1)) if after else ("", 1)
-        amount = Fraction(number[1].replace(",", "")) * factor
+        amount = round(float(number[1].replace(",", "")) * factor, 9)
         yield before, Quantity(bound, amount, dimension), after[1:] if dimension else after
 
 

@@ -5,10 +5,9 @@ A question is the order's terms with a hole in them, so that rivals are found by
 
 from collections.abc import Iterator
 from enum import Enum
-from itertools import product
 from typing import NamedTuple
 
-from skillzip_git.contract import lexicon
+from skillzip_git.contract import lexicon, stance_words
 from skillzip_git.contract.mood import Strength
 from skillzip_git.contract.orders import Order
 from skillzip_git.contract.quantities import Quantity, denied, disagree, quantities
@@ -32,64 +31,6 @@ class Stance(NamedTuple):
 
 
 HOLE = "…"
-
-
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, text.split()))
-
-
-# Not "open" and "close", or "upload" and "download": one does those in turn.
-_RIVAL_VERBS = frozenset(
-    frozenset(pair)
-    for one, other in [
-        ("include add keep", "exclude omit"),
-        ("include", "skip ignore delete drop strip"),
-        ("add", "delete strip"),
-        ("keep", "delete discard drop strip overwrite"),
-        ("enable activate", "disable deactivate"),
-        ("allow accept approve permit", "deny forbid block reject refuse disallow prohibit"),
-        ("show reveal expose", "hide mask redact suppress"),
-        ("increase raise maximize", "decrease lower reduce minimize"),
-        ("run check validate verify", "skip"),
-        ("follow respect honor use report log", "ignore"),
-        ("report log", "hide suppress"),
-        ("continue proceed", "stop abort"),
-        ("trust", "distrust"),
-        ("prepend", "append"),
-        ("expand", "collapse"),
-        ("uppercase", "lowercase"),
-        ("leftalign", "rightalign"),
-    ]
-    for pair in product(_stems(one), _stems(other))
-)
-_VERBS_WITH_RIVALS = frozenset().union(*_RIVAL_VERBS)
-# These pick one way of doing a thing. "Validate the input" and "Validate the output" only pick two things.
-_CHOOSING_VERBS = _stems("use prefer choose favor")
-_SETTING_VERBS = _stems("set limit cap round default truncate restrict pin pad wrap")
-_ARRANGING_VERBS = _SETTING_VERBS | _stems(
-    "sort order rank list put place align indent keep make mark treat turn leave"
-)
-_PRODUCING_VERBS = _stems("return output emit print write store pass give provide report show")
-# These are done for each value in turn: one tests with a network and without.
-_COVERING_VERBS = _stems("test support handle cover benchmark")
-_REJECTING_VERBS = _stems("reject skip ignore delete drop discard exclude flag refuse block")
-_FORMS = lexicon.words("absolute relative short long brief detailed concise verbose")
-# Each is the other half of a pair of things, not a rival way of doing one thing.
-_COUNTERPARTS = lexicon.words("input output request response import export upload download")
-_NUMBERED_THINGS = lexicon.words("step phase section line column row page version port level tier")
-_CODED_THINGS = lexicon.words("error response status code redirect")
-_MANNERS = lexicon.words("""
-ascending descending increasing decreasing uppercase lowercase parallel sequentially serially sequence manually
-automatically synchronously asynchronously
-""")
-_MORE_OPPOSITES = frozenset(
-    frozenset(map(stem, pair.split("/")))
-    for pair in lexicon.words("""
-    increasing/decreasing parallel/serially parallel/sequence single/double singular/plural active/passive light/dark
-    enabled/disabled start/end beginning/end verbose/concise brief/detailed horizontal/vertical portrait/landscape
-    allowed/forbidden allowed/prohibited permitted/forbidden permitted/prohibited casesensitive/caseinsensitive
-    """)
-)
 _PLACES = lexicon.words("in into to from")
 _CASE_OPENERS = lexicon.words("if for in on during while before after")
 _CONDITIONS = lexicon.CONDITIONS | {"where", "that", "which", "whose"}
@@ -115,8 +56,8 @@ def answers_clash(first: Stance, second: Stance) -> bool:
     if first.dispute is not Dispute.ANTONYM or not (isinstance(one, str) and isinstance(other, str)):
         return one != other
     if first.question[0] == HOLE:
-        return frozenset((one, other)) in _RIVAL_VERBS
-    return are_opposite(one, other) or frozenset((stem(one), stem(other))) in _MORE_OPPOSITES
+        return frozenset((one, other)) in stance_words.RIVAL_VERBS
+    return are_opposite(one, other) or frozenset((stem(one), stem(other))) in stance_words.MORE_OPPOSITES
 
 
 def verbs_of_rivals(stance: Stance) -> set[str]:
@@ -124,8 +65,10 @@ def verbs_of_rivals(stance: Stance) -> set[str]:
     if stance.question[0] != HOLE:
         return {stance.question[0]}
     if stance.dispute is Dispute.VALUE:
-        return {*_CHOOSING_VERBS}
-    return {verb for pair in _RIVAL_VERBS if stance.answer in pair for verb in pair if verb != stance.answer}
+        return {*stance_words.CHOOSING_VERBS}
+    return {
+        verb for pair in stance_words.RIVAL_VERBS if stance.answer in pair for verb in pair if verb != stance.answer
+    }
 
 
 def _answers(order: Order, terms: Terms) -> Iterator[tuple[Dispute, Terms, bool | str | Quantity]]:
@@ -147,7 +90,7 @@ def _polarity(terms: Terms, negated: bool) -> tuple[Terms, bool]:
         if (term == "no" and at == 1) or (term == "not" and terms[at - 1] in lexicon.COPULAS):
             return (*terms[:at], *terms[at + 1 :]), negated
     # Not "never merge without review", which neither asks for nor forbids a merge with one.
-    if "without" in terms and not negated and terms[0] not in _COVERING_VERBS:
+    if "without" in terms and not negated and terms[0] not in stance_words.COVERING_VERBS:
         return tuple("with" if term == "without" else term for term in terms), False
     return terms, not negated
 
@@ -159,7 +102,7 @@ def _amounts(terms: Terms, negated: bool) -> Iterator[tuple[Terms, Quantity]]:
         question = (*before, HOLE, *after)
         if quantity.bound != "exactly":
             # "Reject names over 40 characters" asks for at most 40.
-            yield question, denied(quantity) if negated != (before[0] in _REJECTING_VERBS) else quantity
+            yield question, denied(quantity) if negated != (before[0] in stance_words.REJECTING_VERBS) else quantity
         elif not negated and _is_amount(before, quantity, after):
             yield question, quantity
 
@@ -167,26 +110,26 @@ def _amounts(terms: Terms, negated: bool) -> Iterator[tuple[Terms, Quantity]]:
 def _is_amount(before: Terms, quantity: Quantity, after: Terms) -> bool:
     """False where the number names one thing of several, as in "open port 80" or "handle 404 errors"."""
     noun = after[0] if after and after[0].isalpha() and after[0] not in lexicon.FUNCTION_WORDS else ""
-    is_named = before[-1] in _NUMBERED_THINGS or before[-1][0].isupper()
-    if before[0] in _COVERING_VERBS or (before[-1], quantity.dimension) == ("at", "pixels"):
+    is_named = before[-1] in stance_words.NUMBERED_THINGS or before[-1][0].isupper()
+    if before[0] in stance_words.COVERING_VERBS or (before[-1], quantity.dimension) == ("at", "pixels"):
         return False
     if quantity.dimension:
         return True
     if noun:
-        return not is_named and not (noun in _CODED_THINGS and quantity.amount >= 100)
+        return not is_named and not (noun in stance_words.CODED_THINGS and quantity.amount >= 100)
     # "Rounds 1-3" rounds nothing.
-    is_set = len(before) > 1 and before[0] in _SETTING_VERBS
-    return is_set or before[0] in _CHOOSING_VERBS or before[-1] in ("is", "be", "of")
+    is_set = len(before) > 1 and before[0] in stance_words.SETTING_VERBS
+    return is_set or before[0] in stance_words.CHOOSING_VERBS or before[-1] in ("is", "be", "of")
 
 
 def _choices(terms: Terms) -> Iterator[tuple[Terms, str]]:
     """Answers of which any two rule each other out."""
     if terms[0] == "set" and len(terms) > 3 and terms[-2] == "to" and not any(quantities(terms[-1:])):
         yield (*terms[:-1], HOLE), terms[-1].strip("`").lower()
-    if terms[0] in _CHOOSING_VERBS and terms[1][0] == "`" and len(terms) > 3 and terms[2] in ("for", "to"):
+    if terms[0] in stance_words.CHOOSING_VERBS and terms[1][0] == "`" and len(terms) > 3 and terms[2] in ("for", "to"):
         yield (terms[0], HOLE, *terms[2:]), terms[1]
     for joint in ("instead", "of"), ("over",):
-        at = terms.index(joint[0]) if joint[0] in terms and terms[0] in _CHOOSING_VERBS else 0
+        at = terms.index(joint[0]) if joint[0] in terms and terms[0] in stance_words.CHOOSING_VERBS else 0
         rest = terms[at + len(joint) :]
         end = next((index for index, term in enumerate(rest) if term in _CASE_OPENERS), len(rest))
         if at > 1 and end:
@@ -195,26 +138,32 @@ def _choices(terms: Terms) -> Iterator[tuple[Terms, str]]:
 
 
 def _settings(terms: Terms) -> Iterator[tuple[Terms, str]]:
-    if terms[0] in _VERBS_WITH_RIVALS:
+    if terms[0] in stance_words.VERBS_WITH_RIVALS:
         yield (HOLE, *("in" if term in _PLACES else term for term in terms[1:])), terms[0]
     for at, term in enumerate(terms[1:], 1):
         if term in _CONDITIONS or term == "for":
             return
-        if term.isalpha() and term not in _COUNTERPARTS and _says_how(terms, at):
+        if term.isalpha() and term not in stance_words.COUNTERPARTS and _says_how(terms, at):
             # "In parallel" answers the same question as "sequentially".
-            start = at - (term in _MANNERS and terms[at - 1] == "in")
+            start = at - (term in stance_words.MANNERS and terms[at - 1] == "in")
             yield (*terms[:start], HOLE, *terms[at + 1 :]), term
 
 
 def _says_how(terms: Terms, at: int) -> bool:
     """Whether the word says how to do it, rather than what to do it to."""
     verb, previous, term, following = terms[0], terms[at - 1], terms[at], terms[at + 1 : at + 2]
-    if term in _MANNERS or previous in ("as", "be", "is", "are", "using") or following in (("order",), ("case",)):
+    if (
+        term in stance_words.MANNERS
+        or previous in ("as", "be", "is", "are", "using")
+        or following in (("order",), ("case",))
+    ):
         return True
-    if at == 1 and (verb in _CHOOSING_VERBS or (verb in _PRODUCING_VERBS and term in _FORMS)):
+    if at == 1 and (
+        verb in stance_words.CHOOSING_VERBS or (verb in stance_words.PRODUCING_VERBS and term in stance_words.FORMS)
+    ):
         return True
     is_last = at > 1 and (not following or following[0] in lexicon.PREPOSITIONS | _CONDITIONS)
-    if verb not in _ARRANGING_VERBS:
+    if verb not in stance_words.ARRANGING_VERBS:
         return is_last and term.endswith(("ed", "ly"))
     is_position = term in ("on", "off") or (verb in ("put", "place") and term in ("above", "below"))
     return is_position or terms[-1] in ("first", "last") or (is_last and previous not in ("in", "of", "from", "on"))

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from skillzip_git.contract.conflicts import conflict_findings, introduced_conflicts
@@ -199,3 +201,20 @@ def test_two_new_rules_are_one_conflict():
 
 def test_many_rivals_give_no_more_findings_than_rules():
     assert len(lines(skill(*(f"Wait {seconds} seconds." for seconds in range(1, 301))))) == 299
+
+
+def test_the_manuals_examples_are_true():
+    manual = (Path(__file__).parents[2] / "docs/conflicts.md").read_text(encoding="utf-8")
+    for section, expected in zip(manual.split("\n## ")[1:3], ([(5, 6)], []), strict=True):
+        rows = [row.split("|")[2:4] for row in section.splitlines() if row.startswith("|")][2:]
+        assert len(rows) > 5
+        assert [lines(skill(*map(str.strip, row))) for row in rows] == [expected] * len(rows)
+
+
+def test_a_new_conflict_stops_a_commit_only_if_the_settings_say_so(repo):
+    repo.append("- Never write timestamps in UTC.\n")
+    assert "Write timestamps in UTC." in repo.hook()
+    repo.write('block = ["conflict"]\n', ".skillzip.toml")
+    repo.hook(status=1)
+    repo.run("accept", "-m", "Settled in review")
+    repo.hook()
