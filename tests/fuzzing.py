@@ -1,4 +1,4 @@
-"""Damaged skills, patches and sidecars. Each must give a result or an InputError, and no write may lose a requirement."""
+"""Damaged skills, patches and sidecars. Each must give a result or an InputError, and no write may lose a rule."""
 
 import difflib
 import random
@@ -21,9 +21,12 @@ from tests.zip.skills import random_skill
 
 SHARDS = [
     *"\n\r\t \0\1\2`*_#>|-:\\[]()<\"'.,{}\ufeff\xa0\u2028é不😀İ",
-    *["\n\n", "\n- ", "\n  - ", "\n1. ", "\n## ", "\n```\n", "\n---\n", "\n> ", "**", "~~", "&amp;", "](#a)", "\n| a |\n| - |\n"],
-    *["<!--", "-->", "\n<a>\n", "\n</a>\n", "\n<!-- X_START -->\n", "\n<!-- X_END -->\n", "[a-1] ", "step 2", "\n@@ -1 +1 @@\n"],
-    *["Never ", "not ", "If x, ", " and ", " unless ", "Except for ", "In each case below, ", "Follow the a-b procedure.", "null"],
+    *["\n\n", "\n- ", "\n  - ", "\n1. ", "\n## ", "\n```\n", "\n---\n", "\n> ", "**", "~~", "&amp;"],
+    *["](#a)", "\n| a |\n| - |\n"],
+    *["<!--", "-->", "\n<a>\n", "\n</a>\n", "\n<!-- X_START -->\n", "\n<!-- X_END -->\n"],
+    *["[a-1] ", "step 2", "\n@@ -1 +1 @@\n"],
+    *["Never ", "not ", "If x, ", " and ", " unless ", "Except for ", "In each case below, "],
+    *["Follow the a-b procedure.", "null"],
 ]  # fmt: skip
 
 

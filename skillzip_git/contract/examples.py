@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.extract import Contract
@@ -12,7 +13,7 @@ from skillzip_git.contract.words import Kind
 from skillzip_git.document.blocks import Block, BlockKind
 
 _PLACEHOLDERS = ("...", "…", "<...>", "<value>")
-_FIELD_LIMITS = re.compile(r"\b(?:not|never|optional|if|unless|may|either|or)\b")
+_FIELD_LIMITS = re.compile(r"\b(?:not|never|optional|if|unless|may|either|or|array|list|nested|each|per)\b")
 
 
 def is_whole_example(contract: Contract, block: Block) -> bool:
@@ -36,22 +37,31 @@ def is_whole_example(contract: Contract, block: Block) -> bool:
 def shown_elsewhere(owner: Contract, example: Block, contract: Contract) -> Unit | None:
     """A unit of `contract` that shows what the example does: its twin, or the rule that names all of its fields."""
     place = _place(owner.frames(owner.document.scope_of(example)))
-    fields = _placeholder_fields(owner, example)
+    shown = _shown_in(contract)
+    twin = shown.get((place, example.text.replace("\r", "")))
+    if twin and twin.block is not example:
+        return twin
+    fields = frozenset(_placeholder_fields(owner, example))
+    return shown.get((place, fields)) if fields else None
+
+
+@lru_cache(maxsize=2)
+def _shown_in(contract: Contract) -> dict[tuple[tuple[str, ...], str | frozenset[str]], Unit]:
+    """In each place, the first example with each text, and the first rule that names each set of fields."""
+    shown: dict[tuple[tuple[str, ...], str | frozenset[str]], Unit] = {}
     for block in contract.document.blocks:
-        is_twin = block.text.replace("\r", "") == example.text.replace("\r", "") and block is not example
-        if is_twin and (contract is not owner or block.start < example.start):
-            units = contract.units_of(block)
-            if units and is_whole_example(contract, block) and _place(units[0].frames) == place:
-                return units[0]
-        elif fields and block.kind is BlockKind.PARAGRAPH and "JSON" in block.text:
-            for unit in contract.units_of(block):
-                if _place(unit.frames) == place and _names_exactly(unit, fields):
-                    return unit
-    return None
+        if is_whole_example(contract, block):
+            for unit in contract.units_of(block)[:1]:
+                shown.setdefault((_place(unit.frames), block.text.replace("\r", "")), unit)
+        elif block.kind is BlockKind.PARAGRAPH and "JSON" in block.text:
+            for unit in filter(_lists_fields, contract.units_of(block)):
+                fields = frozenset(token.text for token in unit.tokens if token.kind is Kind.LITERAL)
+                shown.setdefault((_place(unit.frames), fields), unit)
+    return shown
 
 
-def _place(frames: Sequence[Frame]) -> list[str]:
-    return [frame.name for frame in frames if frame.role not in (Role.NEUTRAL, Role.EXAMPLE)]
+def _place(frames: Sequence[Frame]) -> tuple[str, ...]:
+    return tuple(frame.name for frame in frames if frame.role not in (Role.NEUTRAL, Role.EXAMPLE))
 
 
 def _placeholder_fields(contract: Contract, block: Block) -> list[str]:
@@ -64,12 +74,6 @@ def _placeholder_fields(contract: Contract, block: Block) -> list[str]:
     return list(value) if is_blank and block.info == "json" else []
 
 
-def _names_exactly(unit: Unit, fields: list[str]) -> bool:
-    named = [token.text for token in unit.tokens if token.kind is Kind.LITERAL]
-    is_flat = not re.search(r"\b(?:array|list|nested|each|per)\b", unit.text)
-    return (
-        unit.type is UnitType.OUTPUT
-        and sorted(named) == sorted(fields)
-        and is_flat
-        and not _FIELD_LIMITS.search(unit.text.lower())
-    )
+def _lists_fields(unit: Unit) -> bool:
+    """True of an output rule that asks for one flat object, with no field optional."""
+    return unit.type is UnitType.OUTPUT and not _FIELD_LIMITS.search(unit.text.lower())

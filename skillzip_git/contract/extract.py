@@ -1,6 +1,7 @@
 """A skill's contract. Blocks are read on demand, so a small patch to a large skill stays cheap."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -66,9 +67,9 @@ class Contract:
         return self._units[block.start]
 
     def unit_at(self, offset: int) -> Unit | None:
-        return next(
-            (unit for unit in self.units_of(self.document.block_at(offset)) if unit.start <= offset < unit.end), None
-        )
+        units = self.units_of(self.document.block_at(offset)) if self.document.blocks else ()
+        at = bisect_right(units, offset, key=lambda unit: unit.start)
+        return units[at - 1] if at and offset < units[at - 1].end else None
 
     def frames(self, scope: Scope) -> tuple[Frame, ...]:
         if scope.parent is None:

@@ -128,16 +128,16 @@ class Proofs:
     def _by_repeated_block(self, units: Sequence[Unit]) -> None:
         """Sentences that lean on each other are covered together, by a block that has them in the same order."""
         twins = self._twin_blocks({unit.block for unit in units})
-        for unit in units:
-            siblings = self._old.units_of(unit.block)
+        wanted = set(units)
+        for block in dict.fromkeys(unit.block for unit in units):
+            siblings = self._old.units_of(block)
             opening = self.matches.get(siblings[0])
-            twin = opening.new[0].block if opening and opening.new[0].position == 0 else twins.get(unit.block)
-            if twin is None:
-                continue
-            others = self._new.units_of(twin)
-            at = siblings.index(unit)
-            if [each.spelling for each in siblings[1 : at + 1]] == [each.spelling for each in others[1 : at + 1]]:
-                self._prove(unit, others[at], _ABSORBED)
+            twin = opening.new[0].block if opening and opening.new[0].position == 0 else twins.get(block)
+            for unit, other in zip(siblings, self._new.units_of(twin) if twin else (), strict=False):
+                if unit.spelling != other.spelling and not (unit is siblings[0] and opening):
+                    break
+                if unit in wanted:
+                    self._prove(unit, other, _ABSORBED)
 
     def _twin_blocks(self, blocks: Collection[Block]) -> dict[Block, Block]:
         """For each block that stood more than once in its scope, a copy that remains."""

@@ -20,8 +20,9 @@ def reinsertions(alignment: Alignment, units: Iterable[Unit]) -> Iterator[Edit]:
     whole: dict[Block, str] = {}
     for block, lost in by_block.items():
         siblings = alignment.old.units_of(block)
-        if any(unit.start in alignment.places and unit not in lost for unit in siblings):
-            yield from (_beside_sibling(alignment, unit, siblings) for unit in lost)
+        wanted = set(lost)
+        if kept := [unit for unit in siblings if unit.start in alignment.places and unit not in wanted]:
+            yield from (_beside_sibling(alignment, unit, siblings, kept) for unit in lost)
         else:
             complete = len(lost) == len(siblings) or block.kind is not BlockKind.PARAGRAPH
             whole[block] = block.text if complete else " ".join(unit.text for unit in lost)
@@ -38,11 +39,10 @@ def at_the_end(alignment: Alignment, units: Iterable[Unit]) -> Edit:
     return Edit(end, end, f"\n\n{lines}" if lines else "")
 
 
-def _beside_sibling(alignment: Alignment, unit: Unit, siblings: Sequence[Unit]) -> Edit:
+def _beside_sibling(alignment: Alignment, unit: Unit, siblings: Sequence[Unit], kept: Sequence[Unit]) -> Edit:
     old, new = alignment.old.document, alignment.new.document
-    kept = [other for other in siblings if other.start in alignment.places and other is not unit]
-    earlier = [other for other in kept if other.start < unit.start]
-    neighbour = alignment.new.unit_at(alignment.places[(earlier[-1] if earlier else kept[0]).start])
+    earlier = bisect_left(kept, unit.start, key=lambda other: other.start)
+    neighbour = alignment.new.unit_at(alignment.places[kept[max(earlier - 1, 0)].start])
     if neighbour is None:
         return at_the_end(alignment, [unit])
     if unit.form is Form.SENTENCE and not (unit.field and unit.field != neighbour.field):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from skillzip_git.contract import lexicon
 from skillzip_git.document.inline import ATOM, COMMENT, MARKUP, Inline, read_inline
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     WORD = auto()
     # Code, a path, a flag, a URL or a short quotation: it means exactly what it spells.
     LITERAL = auto()

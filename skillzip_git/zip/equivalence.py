@@ -16,6 +16,8 @@ from skillzip_git.zip.result import Operation
 
 # A block that opens with one of these carries on from the one before it.
 _CONTINUATIONS = lexicon.words("otherwise then this it that instead if in also but these they else")
+# How many sentences back a condition may still be setting the case.
+_CONTEXT = 12
 _FULL_STOPS = (".", "!", "。", "！")
 
 
@@ -62,8 +64,10 @@ def _find(heirs: dict[Unit, tuple[Unit, Relation]], unit: Unit) -> tuple[Unit, R
 
 def _repeated_rest(contract: Contract, cover: Unit, unit: Unit) -> tuple[Unit, ...]:
     """The sentences after the unit, if it opens its block and the cover's block goes on in the same words."""
+    if unit.position or cover.position:
+        return ()
     rest, others = contract.units_of(unit.block)[1:], contract.units_of(cover.block)[1:]
-    if unit.position or cover.position or not all(each.editable for each in rest):
+    if not all(each.editable for each in rest):
         return ()
     return rest if [each.spelling for each in rest] == [each.spelling for each in others[: len(rest)]] else ()
 
@@ -119,7 +123,9 @@ def _can_cover(contract: Contract, cover: Unit, unit: Unit) -> bool:
     siblings = contract.units_of(cover.block)
     if cover.block is unit.block:
         first, last = sorted((cover.position, unit.position))
-        return absolute or not any(other.statement.guard or leans(other) for other in siblings[first + 1 : last])
+        return absolute or not any(
+            other.statement.guard or leans(other) for other in siblings[max(first + 1, last - _CONTEXT) : last]
+        )
     # In a workflow, saying something again may mean doing it again.
     if not absolute and any(frame.topic is Topic.STEPS for frame in unit.frames):
         return False

@@ -12,6 +12,7 @@ from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.frames import Role
 from skillzip_git.contract.memory import Version
 from skillzip_git.contract.units import Form, Unit
+from skillzip_git.contract.words import Kind
 from skillzip_git.document.blocks import BlockKind
 
 _LEAST_WORDS = 4
@@ -86,6 +87,9 @@ def _may_overlap(first: Unit, second: Unit) -> bool:
 
 def _may_agree(first: Unit, second: Unit) -> bool:
     """Rules that differ in a value, a case or their polarity are variants or conflicts, not repeats."""
+    values = [{token.word for token in unit.tokens if token.kind is Kind.NUMBER} for unit in (first, second)]
+    if values[0] - values[1] and values[1] - values[0]:
+        return False
     kinds = {drift(first, [second], {}).kind, drift(second, [first], {}).kind}
     return (
         ChangeKind.EDITED not in kinds and kinds & LOSS_KINDS <= {ChangeKind.DROPPED} and kinds != {ChangeKind.DROPPED}
