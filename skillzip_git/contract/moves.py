@@ -1,5 +1,6 @@
 """Finding, in a skill's other files, the units that left one of them."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -15,6 +16,8 @@ from skillzip_git.contract.placement import Site, judge_move, wording
 from skillzip_git.contract.similar import Similar
 from skillzip_git.contract.tree import Tree
 from skillzip_git.contract.units import Unit
+
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Move(NamedTuple):
@@ -64,9 +67,17 @@ class Moves:
         lost = [site for site in self._lost() if self._left[site].drift.kind is ChangeKind.REMOVED]
         tree = self._trees[1]
         copies: dict[str, list[Site]] = defaultdict(list)
-        for file in tree.texts if lost else ():
-            for unit in tree.contract(file).units:
-                copies[wording(unit)].append(Site(file, unit))
+        # Only a block with the longest word of a lost unit can hold a copy, so most text need not be read.
+        words = {max(_WORD.findall(site.unit.text.lower()), key=len, default="") for site in lost}
+
+        def may_hold(text: str) -> bool:
+            return "" in words or not words.isdisjoint(_WORD.findall(text.lower()))
+
+        for file in (file for file, text in tree.texts.items() if lost and may_hold(text)):
+            contract = tree.contract(file)
+            for block in (block for block in contract.document.blocks if may_hold(block.text)):
+                for unit in contract.units_of(block):
+                    copies[wording(unit)].append(Site(file, unit))
         for site in lost:
             others = [copy for copy in copies.get(wording(site.unit), ())[:20] if copy.file != site.file]
             moves = (self._judged(site, copy) for copy in others if _is_same_in_context(site.unit, copy.unit))

@@ -10,6 +10,7 @@ from skillzip_git.contract.frames import Role
 from skillzip_git.contract.front_matter import front_matter_of
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.memory import Version
+from skillzip_git.contract.mentions import mentions
 from skillzip_git.document.blocks import BlockKind, Span
 from skillzip_git.document.document import Document
 from skillzip_git.document.edits import apply_edits
@@ -60,7 +61,9 @@ def split(version: Version, budget: int, taken: Collection[str] = (), name: str 
     if count_tokens(version.text) <= budget:
         return Split(version.text)
     pieces = Pieces(version, name)
-    used = {path.lower() for path in (*taken, *dict(version.linked))}
+    # A link that leads nowhere yet must not come to mean one of the new files.
+    promised = (path for mention in mentions(version.text) for path in mention.paths)
+    used = {path.lower() for path in (*taken, *promised, *dict(version.linked))}
     for _ in range(_MOST_AUDITS):
         chosen, result = _plan(pieces, budget, used, name)
         linked = (*version.linked, *((moved.file, moved.text) for moved in result.moved))
