@@ -7,15 +7,20 @@ CASES holds pairs.tsv and rewrites/NAME.json, whose edits replace lines of CORPU
 
 import csv
 import json
+import random
 import re
 import sys
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 from skillzip_git.contract.guard import objection
+from skillzip_git.contract.memory import Version
+from skillzip_git.zip.passages import one_line, passages_of
 from skillzip_git.zip.tokens import count_tokens
 from tests.contract.planting import planted
 
+SAMPLE = 100
 MARKER = re.compile(r"(?m)^\s*(?:[-*+] |\d+[.)] )")
 # The host takes a heading away with the last passage under it; it is not part of the edit.
 HEADING = re.compile(r"(?m)^(?:<br/?>)*#+ [^<\n]*(?:<br/?>)?")
@@ -55,8 +60,28 @@ def rewrites(cases: Path, corpus: Path, verbose: bool) -> None:
                 if not stopped and verbose:
                     print(f"missed {kind}:\n  {after}\n  {damaged}")
     print(f"faithful edits: {saved[True]} of {saved.total()} saved tokens pass ({saved[True] / saved.total():.1%})")
-    for kind in sorted({kind for kind, _ in plants}):
-        print(f"planted {kind}: {plants[kind, True]} of {plants[kind, True] + plants[kind, False]} stopped")
+    tell("planted in the labelled rewrites,", plants)
+
+
+def unlabelled(corpus: Path, verbose: bool) -> None:
+    """Plants faults in real passages: two neighbours joined, in reverse order and without their articles."""
+    joined = []
+    for path in sorted(corpus.glob("*/*/SKILL.md")):
+        bodies = [one_line(each.body) for each in passages_of(Version(path.read_text(encoding="utf-8")))]
+        joined += [pair for pair in pairwise(bodies) if all(len(body) > 100 and body[-1] == "." for body in pair)]
+    plants = Counter[tuple[str, bool]]()
+    for before in random.Random(2).sample(joined, SAMPLE):
+        after = re.sub(r" (?:the|an?) (?=[a-z])", " ", " ".join(before[::-1]))
+        for kind, damaged in planted(after) if not objection(before, after) else ():
+            plants[kind, (stopped := bool(objection(before, damaged)))] += 1
+            if not stopped and verbose:
+                print(f"missed {kind}:\n  {after}\n  {damaged}")
+    tell("planted in corpus passages,", plants)
+
+
+def tell(title: str, counts: Counter[tuple[str, bool]]) -> None:
+    for kind in sorted({kind for kind, _ in counts}):
+        print(f"{title} {kind}: {counts[kind, True]} of {counts[kind, True] + counts[kind, False]} stopped")
 
 
 def pairs(cases: Path) -> None:
@@ -69,8 +94,7 @@ def pairs(cases: Path) -> None:
             if row["new_covers_kept"] == "no" and row["label"] != "covered":
                 edits += [((kept,), new), ((kept, new), new)]
             counts[f"{row['label']} {row['kind']}", all(objection(*edit) for edit in edits)] += 1
-    for kind in sorted({kind for kind, _ in counts}):
-        print(f"{kind}: {counts[kind, True]} of {counts[kind, True] + counts[kind, False]} stopped")
+    tell("pairs,", counts)
 
 
 if __name__ == "__main__":
@@ -78,3 +102,4 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     rewrites(Path(sys.argv[1]), Path(sys.argv[2]), "--verbose" in sys.argv)
     pairs(Path(sys.argv[1]))
+    unlabelled(Path(sys.argv[2]), "--verbose" in sys.argv)

@@ -15,8 +15,9 @@ from skillzip_git.contract.extract import ENTRY_PREFIX, Contract
 from skillzip_git.contract.frames import Frame, Role
 from skillzip_git.contract.mood import Strength, is_directive, stated_strength
 from skillzip_git.contract.polarity import polarity_faults
-from skillzip_git.contract.wording import ADJACENT, RIVALRY, Word, Wording
-from skillzip_git.contract.words import Kind, Token, are_opposite, content, is_english, tokenize
+from skillzip_git.contract.values import value_faults
+from skillzip_git.contract.wording import Wording
+from skillzip_git.contract.words import Token, content, is_english, tokenize
 
 LONGEST = 12_000
 # Links, code spans, math, comments, placeholders, file mentions and tags, which stay as they are spelled.
@@ -28,10 +29,9 @@ _VERBATIM = re.compile(
 # An entry's id and counters, as in "[tip-00012] helpful=3 harmful=0 ::", name it and require nothing.
 _LABEL = re.compile(rf"\A(?:{ENTRY_PREFIX.pattern})?(?:(?:\w+=\d+ )+:: )?")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”')
-_SLASHED_WORDS = re.compile(r"[a-z-]+(?:/[a-z-]+){2,}")
+_SINGLE_QUOTATION = re.compile(r"(?<![\w`])'([^'`\s][^'`]{0,80})'(?![\w`])")
 _EXCEPTIONS = lexicon.words("unless except excepting until only")
 _TURNS = (ChangeKind.REVERSED, ChangeKind.WEAKENED, ChangeKind.REORDERED)
-_OUT_OF_ORDER = ({"before", "last"}, {"after", "first"})
 
 
 @lru_cache(maxsize=1024)
@@ -47,9 +47,7 @@ def objection(before: tuple[str, ...], after: str) -> str:
         return "is not in English, the only language that the guard reads"
     faults = (
         _verbatim(" ".join(" ".join(before).split()), " ".join(after.split())),
-        _values(old, new, "drops"),
-        _values(new, old, "adds"),
-        _substitutions(old, new),
+        value_faults(old, new),
         polarity_faults(old, new),
         _hedges(old, new, "drops"),
         _hedges(new, old, "adds"),
@@ -89,71 +87,9 @@ def _verbatim(before: str, after: str) -> Iterator[str]:
             quoted = (match[1] or match[2]).rstrip(".,;")
             if quoted not in other.replace('"', "'"):
                 yield f"{verb} the quotation “{quoted}”"
-
-
-def _values(one: Wording, other: Wording, verb: str) -> Iterator[str]:
-    for word in one.words:
-        if not word.exact or _is_prose(word, one, other):
-            continue
-        if verb == "drops" and word.token.kind is Kind.WORD and "-" in word.token.text and word.token.text.islower():
-            continue  # A name such as "pick-two" may go, though it may not change.
-        twins = other.named(word.name)
-        if word.exact == "number":
-            twins = [twin for twin in twins if _same_amount(word, one, twin, other)]
-        if not twins:
-            yield f"{verb} the {word.exact} “{_with_unit(word, one)}”"
-
-
-def _is_prose(word: Word, one: Wording, other: Wording) -> bool:
-    """Whether a word that looks exact is ordinary wording here: the pronoun "one", or "read/write/delete"."""
-    if word.token.word == "one":
-        return not one.bound(word) and one.counted(word) not in {each.name for each in one.words if each.exact}
-    text = word.token.text
-    return (
-        bool(_SLASHED_WORDS.fullmatch(text)) and content([word.token]) <= other.content and not _has_path(other, text)
-    )
-
-
-def _has_path(wording: Wording, text: str) -> bool:
-    """Whether the same words stand there with slashes, in another order."""
-    return any(sorted(word.token.text.split("/")) == sorted(text.split("/")) for word in wording.words)
-
-
-def _same_amount(word: Word, one: Wording, twin: Word, other: Wording) -> bool:
-    counted, twin_counted = one.counted(word), other.counted(twin)
-    same_thing = not counted or counted == twin_counted or (counted in other.near(twin) and not twin_counted)
-    is_unit = counted and one.words[word.at + 1].exact == "unit"
-    modified = not is_unit and counted in other.near(twin) and twin_counted in one.near(word)
-    return one.bound(word) == other.bound(twin) and (same_thing or modified)
-
-
-def _with_unit(word: Word, wording: Wording) -> str:
-    if word.exact != "number":
-        return word.token.text
-    unit = wording.words[word.at + 1].token.text if wording.counted(word) else ""
-    return " ".join(filter(None, (wording.bound(word), word.token.text, unit)))
-
-
-def _substitutions(old: Wording, new: Wording) -> Iterator[str]:
-    """A value or an opposite that stands where another stood, even if both are still somewhere in the passage."""
-    spellings = {word.token.word for word in new.words if word.token.kind is not Kind.LITERAL}
-    opposites = {
-        word: {each for each in spellings if are_opposite(word, each) or {word, each} in _OUT_OF_ORDER}
-        for word in {word.token.word for word in old.words if word.token.kind is not Kind.LITERAL}
-    }
-    for word in old.words:
-        turned = opposites.get(word.token.word, ())
-        for rival in new.words if turned or word.exact else ():
-            is_opposite = rival.token.word in turned
-            if not is_opposite and not (word.exact and rival.exact == word.exact and rival.name != word.name):
-                continue
-            likeness, kept = old.likeness(word, new, rival), old.best_likeness(word, new)
-            explained = new.best_likeness(rival, old)
-            in_its_place = likeness >= ADJACENT and likeness > kept and likeness >= explained
-            strangers = is_opposite and max(kept, explained) < ADJACENT * RIVALRY
-            is_fresh = is_opposite and not old.twins(rival)
-            if in_its_place or (strangers and likeness) or (is_fresh and (likeness or not new.twins(word))):
-                yield f"puts “{rival.token.text}” in the place of “{word.token.text}”"
+        for match in _SINGLE_QUOTATION.finditer(one):
+            if match[1].rstrip(".,;") not in other:
+                yield f"{verb} the quotation “{match[1]}”"
 
 
 def _hedges(one: Wording, other: Wording, verb: str) -> Iterator[str]:

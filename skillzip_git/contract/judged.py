@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skillzip_git.contract.align import Alignment, Match
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Excerpt, UnitType, Verdict
+from skillzip_git.contract.coverage import Covers
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract, contract_of
 from skillzip_git.contract.memory import Judged, Memory, Source, Version
@@ -15,6 +16,9 @@ from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Kind, Token, tokenize
 from skillzip_git.document.document import digest
 from skillzip_git.document.edits import Edit, apply_edits
+
+# What became of a unit, and on which model's word.
+_Ruling = tuple[Match, str]
 
 
 class _Claim(NamedTuple):
@@ -149,7 +153,7 @@ def _fault(record: Judged, found: list[list[Unit]]) -> str:
 
 
 @lru_cache(maxsize=4)
-def _verdicts(alignment: Alignment, records: frozenset[Judged]) -> dict[Unit, tuple[Match, str]]:
+def _verdicts(alignment: Alignment, records: frozenset[Judged]) -> dict[Unit, _Ruling]:
     """Makes the judged edits to the old text, and judges the new text against that like any other edit."""
     claims = [claim for claim in _claims(alignment, records) if claim.units and not claim.fault]
     if not claims:
@@ -184,7 +188,18 @@ def _verdicts(alignment: Alignment, records: frozenset[Judged]) -> dict[Unit, tu
         for unit in claim.units:
             heir = max(heirs, key=lambda heir: len(heir.content & unit.content))
             verdicts[unit] = Match(unit, (heir,), drift), claim.record.model
-    return verdicts
+    return verdicts | dict(_through_covers(alignment, verdicts))
+
+
+def _through_covers(alignment: Alignment, verdicts: dict[Unit, _Ruling]) -> Iterator[tuple[Unit, _Ruling]]:
+    """A repeat that proved compression took away shares the fate of its cover, which was then reworded."""
+    lost = [match.old for match in alignment.matches if match.drift.kind in LOSS_KINDS and match.old not in verdicts]
+    covers = Covers(alignment.old, lost)
+    for unit in lost:
+        for cover, _ in covers.of(unit):
+            if cover in verdicts and not covers.exception_between(cover, unit):
+                match, model = verdicts[cover]
+                yield unit, (match._replace(old=unit), model)
 
 
 def _heirs(unit: Unit, later: Alignment, since: dict[Unit, Match]) -> Sequence[Unit]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import pairwise
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.mood import Strength
@@ -10,6 +11,7 @@ from skillzip_git.contract.words import Kind, stem
 
 # These can stand for a negation, as "if it lacks X" does for "if it has no X".
 _REFUSALS = frozenset(map(stem, lexicon.words("lack stop prevent differ empty unless otherwise out")))
+_AUXILIARIES = lexicon.COPULAS | lexicon.ARTICLES | lexicon.words("can do")
 _CONTRASTS = lexicon.words("without rather instead")
 
 
@@ -23,7 +25,8 @@ class _Fate(Enum):
 def polarity_faults(old: Wording, new: Wording) -> Iterator[str]:
     for negation in old.negations:
         fate = _fate(negation, old, new)
-        is_gone = fate is _Fate.UNTOLD and _binds(negation) and not _is_restated(negation, old, new)
+        is_lost = _binds(negation) and not _is_restated(negation, old, new)
+        is_gone = (fate is _Fate.UNTOLD and is_lost) or _is_affirmed_of_subject(negation, old, new)
         if fate is _Fate.TURNED or is_gone or _is_cut_out(negation, old, new):
             yield f"drops the negation in “{old.quote(negation.word)}”"
     for negation in new.negations:
@@ -31,22 +34,33 @@ def polarity_faults(old: Wording, new: Wording) -> Iterator[str]:
         is_invented = fate is _Fate.UNTOLD and not _has_stand_in(negation, new, old)
         if fate is _Fate.TURNED or is_invented or _is_cut_out(negation, new, old) or _silences(negation, new, old):
             yield f"adds the negation in “{new.quote(negation.word)}”"
+    if known := set(_waits(old).values()):
+        yield from (f"reverses “{new.quote(word)}”" for word, denied in _waits(new).items() if denied not in known)
 
 
 def _fate(negation: Negation, one: Wording, other: Wording) -> _Fate:
     """The first denied word that the other side has among the same neighbours decides."""
+    fate = _Fate.UNTOLD
     for rank, word in enumerate(negation.governed):
         # The further a word stands from the negation, the less sure it is that it is denied.
         if rank > 1 + _binds(negation) and other.negations:
             break
         agreeing, opposing = _twins(word, one, other)
+        # Where a passage says a thing twice, one copy may be turned and the other kept.
+        if not rank and opposing >= max(ADJACENT * 3, agreeing * RIVALRY):
+            return _Fate.TURNED
         if opposing > agreeing * 2 and opposing >= ADJACENT * (RIVALRY, 1, 2)[min(rank, 2)]:
             return _Fate.TURNED
-        if agreeing >= ADJACENT / 2:
+        if agreeing >= ADJACENT:
             return _Fate.KEPT
-        if not rank and _is_only_affirmed(word, one, other):
+        if agreeing >= ADJACENT / 2:
+            fate = _Fate.KEPT
+        elif not rank and _is_only_affirmed(word, one, other):
             return _Fate.TURNED
-    return _Fate.UNTOLD
+        # A passive puts other neighbours around the verb.
+        if not rank and _is_only_denied(word, one, other):
+            return _Fate.KEPT
+    return fate
 
 
 def _twins(word: Word, one: Wording, other: Wording) -> tuple[float, float]:
@@ -73,6 +87,13 @@ def _is_only_affirmed(word: Word, one: Wording, other: Wording) -> bool:
     always_denied = all(each.denials for each in one.twins(word))
     is_there = any(stem(twin.token.word) == stem(word.token.word) for twin in twins)
     return is_there and always_denied and not any(_agree(word, one, twin, other) for twin in twins)
+
+
+def _is_only_denied(word: Word, one: Wording, other: Wording) -> bool:
+    """Whether the other side denies the word wherever it has it, in a clause about the same things."""
+    twins = other.twins(word)
+    is_alike = any(len(twin.clause.content & word.clause.content) > 1 for twin in twins)
+    return is_alike and all(twin.denials == word.denials for twin in twins)
 
 
 def _silences(negation: Negation, new: Wording, old: Wording) -> bool:
@@ -102,6 +123,27 @@ def _binds(negation: Negation) -> bool:
     return (clause.strength is not Strength.NONE or bool(clause.guard)) and not is_contrast
 
 
+def _is_affirmed_of_subject(negation: Negation, old: Wording, new: Wording) -> bool:
+    """Whether the new text speaks of the same subject, and only in clauses that deny nothing."""
+    earlier = [word for word in old.clauses[negation.word.clause] if word.at < negation.word.at]
+    if not earlier or earlier[-1].token.word not in _AUXILIARIES:
+        return False
+    subject = set(pairwise(_subject_words(earlier)[-2:]))
+    clauses = [words for words in new.clauses.values() if subject & set(pairwise(_subject_words(words)))]
+    return bool(clauses) and not any(any(word.denials or _is_refusal(word) for word in words) for words in clauses)
+
+
+def _subject_words(words: list[Word]) -> list[str]:
+    return [word.name for word in words if word.token.word not in _AUXILIARIES]
+
+
+def _waits(wording: Wording) -> dict[Word, bool]:
+    """Each "until", and whether what goes before it is denied: "do X until Y" is the reverse of "no X until Y"."""
+    waits = [word for word in wording.words if word.token.word == "until" and word.at]
+    clauses = {word: wording.clauses[wording.words[word.at - 1].clause] for word in waits}
+    return {word: any(each.denials or _is_refusal(each) for each in words) for word, words in clauses.items()}
+
+
 def _is_restated(negation: Negation, old: Wording, new: Wording) -> bool:
     """Whether the new text denies, limits or orders the same in other words: "only X" for "avoid all but X"."""
     sentence = [word for word in old.words if word.sentence == negation.word.sentence]
@@ -124,8 +166,15 @@ def _has_stand_in(negation: Negation, one: Wording, other: Wording) -> bool:
     """Whether a negation or refusal with no other counterpart stands in a like place on the other side."""
     loose = [each.word for each in other.negations if _fate(each, other, one) is not _Fate.KEPT]
     loose += [word for word in other.words if _is_loose_refusal(word, other, one)]
-    topic = {name for name in one.near(negation.word) if name not in lexicon.FUNCTION_WORDS}
-    return any(topic & other.near(word) and one.likeness(negation.word, other, word) >= ADJACENT / 2 for word in loose)
+    topic = _topic(negation.word, one)
+    return any(
+        topic & _topic(word, other) and one.likeness(negation.word, other, word) >= ADJACENT * RIVALRY for word in loose
+    )
+
+
+def _topic(word: Word, wording: Wording) -> set[str]:
+    near = wording.words[max(word.at - 6, 0) : word.at + 7]
+    return {each.name for each in near if each.is_content and each.sentence == word.sentence}
 
 
 def _is_otherwise(word: Word, wording: Wording, other: Wording) -> bool:
@@ -133,8 +182,11 @@ def _is_otherwise(word: Word, wording: Wording, other: Wording) -> bool:
 
 
 def _is_loose_refusal(word: Word, wording: Wording, other: Wording) -> bool:
-    is_refusal = word.token.kind is Kind.WORD and stem(word.token.word) in _REFUSALS
-    return is_refusal and wording.best_likeness(word, other) < ADJACENT
+    return _is_refusal(word) and wording.best_likeness(word, other) < ADJACENT
+
+
+def _is_refusal(word: Word) -> bool:
+    return word.token.kind is Kind.WORD and stem(word.token.word) in _REFUSALS
 
 
 def _is_refused(word: Word, wording: Wording, other: Wording) -> bool:

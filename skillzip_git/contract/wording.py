@@ -48,7 +48,10 @@ _BOUNDS = {
     }.items()
     for phrase in lexicon.phrases(phrases)
 }
-_SHOUTS = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.FILLERS | lexicon.words("warning first")
+# In capitals these are emphasis or everyday nouns, and not names.
+_SHOUTS = (
+    lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.FILLERS | lexicon.words("warning first api apis pr prs ci cli ui")
+)
 _INNER_CAPITAL = re.compile(r".[^-]*?(?<!-)[A-Z]")
 _SILENT = lexicon.ARTICLES | NEGATORS | lexicon.words("do does always with rather than instead of")
 _REACH = 4
@@ -185,6 +188,10 @@ class Wording:
                     governed.append(word)
 
 
+def unit_of(word: str) -> str:
+    return _UNITS.get(stem(word), "")
+
+
 def _sentences(passage: str) -> Iterator[tuple[Token, ...]]:
     inline = read_inline(passage)
     return filter(None, (tokens_of(inline, start, end) for start, end in sentence_spans(inline)))
@@ -203,7 +210,8 @@ def _denies(tokens: Sequence[Token], at: int) -> bool:
     words = [token.word for token in tokens[at : at + 3]]
     if tokens[at].kind is not Kind.WORD or (words[2:] == ["than"] and " ".join(words) in _BOUNDS):
         return False
-    return words[0] in NEGATORS or words[:2] in (["instead", "of"], ["rather", "than"])
+    stops = words[0] == "stop" and "".join(words[1:2]).endswith("ing")
+    return stops or words[0] in NEGATORS or words[:2] in (["instead", "of"], ["rather", "than"])
 
 
 def _name(token: Token) -> tuple[str, str]:
@@ -219,7 +227,7 @@ def _name(token: Token) -> tuple[str, str]:
         return _COUNTS[token.word], "number"
     if not _COUNTS.keys().isdisjoint(set(token.text.lower().split("-")) - {"one"}):
         return token.word, "literal"
-    if unit := _UNITS.get(stem(token.word)):
+    if unit := unit_of(token.word):
         return unit, "unit"
     if _INNER_CAPITAL.match(token.text) and token.word not in _SHOUTS:
         return token.text.removesuffix("'s").removesuffix("s"), "literal"

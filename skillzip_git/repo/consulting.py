@@ -38,7 +38,12 @@ class Consultant:
         """Writes the verdicts that clear losses to the working sidecars. Yields those pairs, with them staged."""
         for pair in pairs:
             suspects = losses.get(self._workspace.shown(pair.path))
-            if not suspects or pair.merge or sidecar_of(pair.path) in stashed_paths():
+            if (
+                not suspects
+                or pair.merge
+                or not self._workspace.settings.rewrite
+                or sidecar_of(pair.path) in stashed_paths()
+            ):
                 continue
             with suppress(InputError):
                 new = pair.new.version()

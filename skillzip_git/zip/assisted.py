@@ -39,7 +39,7 @@ def compress_assisted(
         return proved
     if all(passage.frozen for passage in passages):
         return proved
-    trial = Trial(proved.version, advisor, scorer)
+    trial = Trial(version, proved.version, advisor, scorer)
     reading = _propose(trial, proved.version, advisor, passages, kin)
     trial.verify()
     trial.audit(reading)

@@ -120,19 +120,22 @@ def _ends_in_colon(text: str) -> bool:
 
 
 def that_hold(
-    version: Version, revisions: Sequence[Revision], model: str, kept: Sequence[Revision] = ()
+    base: Version, version: Version, revisions: Sequence[Revision], model: str, kept: Sequence[Revision] = ()
 ) -> list[Revision]:
-    """Those of the edits that together pass the gate, along with `kept`. Halving finds the ones that do not."""
-    if not revisions or _holds(version, revised(version, [*kept, *revisions], model)):
+    """Those of the edits that together pass the gate, along with `kept`. Halving finds the ones that do not.
+
+    `base` is what `version` was made from, and what the commit will be judged against.
+    """
+    if not revisions or _holds(base, version, revised(version, [*kept, *revisions], model)):
         return list(revisions)
     if len(revisions) == 1:
         return []
     half = len(revisions) // 2
-    first = that_hold(version, revisions[:half], model, kept)
-    return [*first, *that_hold(version, revisions[half:], model, [*kept, *first])]
+    first = that_hold(base, version, revisions[:half], model, kept)
+    return [*first, *that_hold(base, version, revisions[half:], model, [*kept, *first])]
 
 
-def _holds(old: Version, new: Version) -> bool:
+def _holds(base: Version, old: Version, new: Version) -> bool:
     def untouchable(version: Version) -> list[str]:
         blocks = contract_of(version.text).document.blocks
         return [block.text for block in blocks if block.kind is not BlockKind.HEADING and not is_prose(block)]
@@ -140,7 +143,9 @@ def _holds(old: Version, new: Version) -> bool:
     # An edit that the ordinary comparison would let through must still be one that the record accounts for.
     keys = {unit.key for unit in contract_of(new.text).units}
     is_recorded = all(record.keys and keys.issuperset(record.keys) for record in new.memory.judged - old.memory.judged)
-    return is_recorded and untouchable(old) == untouchable(new) and not judge(old, new).blocking(_HARMFUL)
+    if not is_recorded or untouchable(old) != untouchable(new) or judge(old, new).blocking(_HARMFUL):
+        return False
+    return base == old or len(judge(base, new).blocking()) <= len(judge(base, old).blocking())
 
 
 def revised(version: Version, revisions: Sequence[Revision], model: str) -> Version:

@@ -38,15 +38,13 @@ def absorb_paraphrases(old: Version, new: Version, advisor: Advisor, scorer: Sco
     kin = kin_of(patch, passages, scorer, _ALIKE)
     if not kin:
         return Rewrite(new)
-    trial = Trial(new, advisor, scorer)
+    trial = Trial(old, new, advisor, scorer)
     questions = questions_on(kin, advisor.room)
     trial.ask(questions)
     related = verdicts(advisor, questions, kin)
     trial.admit(each for pair, relation in related.items() for each in revisions_for(pair, relation, patch))
     trial.verify()
-    rewrite = trial.result()
-    harms = rewrite.steps and len(judge(old, rewrite.version).blocking()) > len(judge(old, new).blocking())
-    return Rewrite(new) if harms else rewrite
+    return trial.result()
 
 
 def clear_losses(old: Version, new: Version, losses: Sequence[Change], advisor: Advisor) -> Version:

@@ -24,8 +24,9 @@ def doubt_of(answer: Verification | None) -> str:
 
 
 class Trial:
-    def __init__(self, version: Version, advisor: Advisor, scorer: Scorer | None) -> None:
+    def __init__(self, base: Version, version: Version, advisor: Advisor, scorer: Scorer | None) -> None:
         self._version, self._advisor, self._scorer = version, advisor, scorer
+        self._base = base
         self._standing: list[Revision] = []
         self._locked: set[Passage] = set()
         self.rejected: list[Step] = []
@@ -89,7 +90,7 @@ class Trial:
         return Rewrite(version, tuple(revision.step(contract) for revision in self._standing), tuple(self.rejected))
 
     def _keep_what_holds(self) -> None:
-        holding = that_hold(self._version, self._standing, self._advisor.name)
+        holding = that_hold(self._base, self._version, self._standing, self._advisor.name)
         self._drop(lambda revision: "the result would not pass the gate" * (revision not in holding))
 
     def _drop(self, reason_for: Callable[[Revision], str]) -> None:

@@ -1,6 +1,7 @@
 """Every way of planting one change of polarity, number, unit or literal in a text."""
 
 import re
+from itertools import pairwise
 
 UNITS = {"second": "minute", "minute": "hour", "hour": "day", "day": "week", "MB": "GB", "percent": "dollar"}
 OPPOSITES = {"before": "after", "include": "exclude", "first": "last", "shortest": "longest", "open": "close"}
@@ -39,3 +40,7 @@ def planted(text):
         for start, end in spans:
             for other in {text[slice(*span)] for span in spans} - {text[start:end]}:
                 yield kind, text[:start] + other + text[end:]
+    # Two numbers that change places.
+    for (start, end), (later, last) in pairwise(numbers):
+        if text[start:end] != text[later:last]:
+            yield "number", text[:start] + text[later:last] + text[end:later] + text[start:end] + text[last:]

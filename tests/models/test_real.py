@@ -1,0 +1,57 @@
+"""Real models: `pytest -m real_models -n0`. The server is named by SKILLZIP_TEST_BASE_URL and SKILLZIP_TEST_MODEL."""
+
+import os
+import sys
+
+import pytest
+
+from skillzip_git.contract.guard import objection
+from tests.models.server import CODE, FRONT, PARAPHRASE, RESULT, RULE, TEXT
+
+
+def test_semantic_without_the_extra_says_how_to_install_it(wordy, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    assert "skillzip-git[semantic]" in wordy.run("compress", "--semantic", status=2)
+
+
+@pytest.mark.real_models
+def test_a_small_real_model_damages_nothing(unborn):
+    if not (url := os.environ.get("SKILLZIP_TEST_BASE_URL")):
+        pytest.skip("SKILLZIP_TEST_BASE_URL is not set")
+    unborn.write(TEXT)
+    unborn.write("model_context = 8192\nmodel_concurrency = 1\n", ".skillzip.toml")
+    unborn.commit()
+    model = os.environ.get("SKILLZIP_TEST_MODEL", "local")
+    data = unborn.data("compress", "--model", model, "--base-url", url, "--timeout", "900")
+    text = unborn.read()
+    print(data["model"], [step["refusal"] for step in data["skills"][0]["rejected"]], text)
+    assert data["model"]["output_tokens"] > 0
+    assert text.startswith(FRONT) and text.endswith(CODE) and len(text) <= len(TEXT)
+    assert all(words in text for words in ("workbook", "spreadsheet", "at most 3 times", "5 seconds", "UTC"))
+    unborn.hook()
+
+
+@pytest.fixture
+def hub_cache():
+    """Comes before the sandbox, so that the models are downloaded once and not into its throwaway cache."""
+    pytest.importorskip("sentence_transformers")
+
+
+@pytest.mark.real_models
+def test_scores_suggest_and_never_delete(hub_cache, wordy):
+    same = "- Delete temporary files when the job ends.\n- Clean up scratch data once the run is over.\n"
+    opposed = "- Indent Python code with tabs.\n- Indent Python code with spaces, never tabs.\n"
+    wordy.write(text := f"{FRONT}## Rules\n\n- {RULE}\n- {PARAPHRASE}\n{same}{opposed}")
+    output = wordy.run("compress", "--semantic")
+    assert "suggestion with line" in output and "conflict with line" in output
+    assert wordy.read() == text
+
+
+@pytest.mark.real_models
+def test_the_cross_encoder_vetoes_what_guard_and_verifier_let_through(hub_cache, wordy, server):
+    old, new = "Be sure that you paint the exported chart red.", "Paint the exported chart blue."
+    assert not objection((old,), new)
+    wordy.append(f"\n{old}\n")
+    server.model.edits = [*server.model.edits, ([old], new)]
+    assert "cross-encoder finds a contradiction" in wordy.run("compress", "--semantic", "--model", "tiny")
+    assert wordy.read() == f"{RESULT}\n{old}\n"
