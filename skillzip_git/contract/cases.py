@@ -1,11 +1,15 @@
 """Sibling headings under a named parent are its cases. What every one of them requires, the parent requires."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from skillzip_git.contract.coverage import is_case
+from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind
+from skillzip_git.contract.coverage import Relation, is_case, relate
+from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Frame, Role
+from skillzip_git.contract.match import Match
+from skillzip_git.contract.memory import Absorbed
 from skillzip_git.contract.statement import Statement
 from skillzip_git.contract.units import Unit
 from skillzip_git.document.scopes import ScopeKind
@@ -36,3 +40,21 @@ class Cases:
     ) -> bool:
         cases = [case for case in self.under(parent, rule) if case.name not in excepted]
         return bool(cases) and all(case in holders or self.all_require(case, rule, holders) for case in cases)
+
+
+def with_recorded_lifts(contract: Contract, matches: Sequence[Match], records: Collection[Absorbed]) -> list[Match]:
+    """A patch may add a rule to the last case that lacked it, and the hook then lift it in the same commit.
+
+    The baseline never had it in every case, so only the new `records` tell this from a move. Coverage is proved again.
+    """
+    covers = {(record.scope, record.text): record.cover for record in records if record.narrower}
+    wanted = set(covers.values())
+    units = {unit.key: unit for unit in reversed(contract.units) if unit.key in wanted} if covers and matches else {}
+
+    def settled(match: Match) -> Match:
+        cover = units.get(covers.get((match.old.titles, " ".join(match.old.text.split())), ""))
+        if cover and match.drift.kind in LOSS_KINDS and relate(cover, match.old) is not Relation.UNPROVED:
+            return Match(match.old, (cover,), Drift(ChangeKind.ABSORBED, "lifted out of every case"), proved=True)
+        return match
+
+    return [*map(settled, matches)] if units else [*matches]

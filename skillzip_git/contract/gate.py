@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from skillzip_git.contract.align import Alignment
+from skillzip_git.contract.cases import with_recorded_lifts
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Verdict
 from skillzip_git.contract.conflicts import introduced_conflicts
 from skillzip_git.contract.diff import alignment_of, changes_of, in_files, with_ids
@@ -44,7 +45,8 @@ def _changes(old: Version, new: Version) -> Iterator[Change]:
         linked, between = across_files(old, new, alignment)
         alignment = linked.pop("")
     memories = old.memory, new.memory
-    matches = with_locks(with_judgements(alignment, alignment.matches, *memories), *memories)
+    matches = with_recorded_lifts(alignment.new, alignment.matches, new.memory.absorbed - old.memory.absorbed)
+    matches = with_locks(with_judgements(alignment, matches, *memories), *memories)
     yield from changes_of(alignment, matches, judged_by(alignment, *memories))
     yield from unseen_judgements(alignment, *memories)
     yield from remembered_losses(alignment, *memories)

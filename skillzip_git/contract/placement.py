@@ -12,7 +12,7 @@ from skillzip_git.contract.drift import Drift, drift
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Frame, Role
 from skillzip_git.contract.mood import Strength, stated_strength
-from skillzip_git.contract.rescoping import _title as title
+from skillzip_git.contract.rescoping import quoted_title as title
 from skillzip_git.contract.tree import MAIN, Route, Tree
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Kind, content, is_english, tokenize

@@ -25,17 +25,17 @@ class Rescoping:
             return None
         left, entered = _only_in(self._old, old, new), _only_in(self._new, new, old)
         if void := next((frame for frame in entered if frame.role is Role.VOID), None):
-            return Drift(ChangeKind.REVERSED, f"now under {_title(void)}")
+            return Drift(ChangeKind.REVERSED, f"now under {quoted_title(void)}")
         if (
             new.type is UnitType.EVIDENCE
             and (shown := [frame for frame in entered if frame.role in (Role.EXAMPLE, Role.BACKGROUND)])
             and not (self._is_fresh(shown[0]) and stayed() and not any(map(self._is_gone, old.frames)))
         ):
-            return Drift(ChangeKind.RESCOPED, f"now only illustrates, under {_title(shown[0])}")
+            return Drift(ChangeKind.RESCOPED, f"now only illustrates, under {quoted_title(shown[0])}")
         if _keeps_own_heading(old, new, left) and all(frame.role is not Role.GUARD for frame in left) and stayed():
             # Its section stayed where it was, and the heading levels around it changed.
             return (
-                Drift(ChangeKind.NARROWED, f"now under {_title(entered[0])}")
+                Drift(ChangeKind.NARROWED, f"now under {quoted_title(entered[0])}")
                 if entered and not left
                 else Drift(ChangeKind.MOVED)
             )
@@ -59,7 +59,7 @@ class Rescoping:
             )
             renamed = any(map(self._is_gone, old.frames))
             if entered and (stayed() or under_parent or (renamed and not left)):
-                return Drift(ChangeKind.NARROWED, f"now under {_title(entered[-1])}")
+                return Drift(ChangeKind.NARROWED, f"now under {quoted_title(entered[-1])}")
             return self._rescoped(left, entered)
         return self._renamed(left, entered, new)
 
@@ -70,20 +70,20 @@ class Rescoping:
         turned = any(are_opposite(old, fresh) for old in old_words - new_words for fresh in new_words - old_words)
         negated = ("not" in old_words) != ("not" in new_words) and len(old_words ^ new_words) < 3
         if entered and (turned or negated):
-            return Drift(ChangeKind.REVERSED, f"{_title(left[-1])} became {_title(entered[-1])}")
+            return Drift(ChangeKind.REVERSED, f"{quoted_title(left[-1])} became {quoted_title(entered[-1])}")
         for frame in left:
             carried = any(frame.content & other.content for other in entered)
             # A lead-in that gives an order of its own answers for itself, as a unit.
             is_order = frame.scope.kind is not ScopeKind.HEADING and is_directive(frame.tokens)
             if frame.role is Role.GUARD and not carried and not is_order:
-                return Drift(ChangeKind.DROPPED, f"no longer under {_title(frame)}")
+                return Drift(ChangeKind.DROPPED, f"no longer under {quoted_title(frame)}")
         if not any(map(self._is_fresh, new.frames)) and any(map(self._has_surviving_sibling, left)):
             return self._rescoped(left, entered)
         return Drift(ChangeKind.MOVED, "its heading changed")
 
     @staticmethod
     def _rescoped(left: Sequence[Frame], entered: Sequence[Frame]) -> Drift:
-        origin, target = (_title(frames[0]) if frames else "the enclosing scope" for frames in (left, entered))
+        origin, target = (quoted_title(frames[0]) if frames else "the enclosing scope" for frames in (left, entered))
         return Drift(ChangeKind.RESCOPED, f"moved from {origin} to {target}")
 
     def _has_surviving_sibling(self, frame: Frame) -> bool:
@@ -162,6 +162,6 @@ def _keeps_own_heading(old: Unit, new: Unit, left: Sequence[Frame]) -> bool:
     )
 
 
-def _title(frame: Frame) -> str:
+def quoted_title(frame: Frame) -> str:
     title = " ".join(frame.scope.title.replace("*", "").split())
     return f"“{title[:57] + '...' if len(title) > 60 else title}”"

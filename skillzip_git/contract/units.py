@@ -52,6 +52,11 @@ class Unit:
     def path(self) -> tuple[str, ...]:
         return tuple(frame.name for frame in self.frames if frame.role is not Role.NEUTRAL)
 
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """The titles over it, as reports and the sidecar show them."""
+        return tuple(" ".join(frame.scope.title.split()) for frame in self.frames)
+
     @cached_property
     def content(self) -> frozenset[str]:
         return content(self.tokens)

@@ -63,8 +63,8 @@ class Candidate:
         return Step(self.operation, self.reuse, removed, cover, self.saved, self.overhead, written, refusal)
 
 
-def absorbed(contract: Contract, unit: Unit, cover_key: str, narrower: bool) -> Absorbed:
-    return Absorbed(" ".join(unit.text.split()), contract.excerpt([unit]).scope, cover_key, narrower)
+def absorbed(unit: Unit, cover_key: str, narrower: bool) -> Absorbed:
+    return Absorbed(" ".join(unit.text.split()), unit.titles, cover_key, narrower)
 
 
 def render(contract: Contract, candidates: Sequence[Candidate]) -> str:

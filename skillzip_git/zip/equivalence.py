@@ -48,7 +48,7 @@ def absorptions(contract: Contract, focus: Collection[Unit], costs: Costs) -> It
     for unit, rest in followers.items():
         cover, relation = _find(heirs, unit)
         same = relation is Relation.EQUIVALENT
-        record = absorbed(contract, unit, cover.key, narrower=not same)
+        record = absorbed(unit, cover.key, narrower=not same)
         yield Candidate(
             Operation.ABSORB, "equivalence" if same else "implication", (unit, *rest), cover, records=(record,)
         )

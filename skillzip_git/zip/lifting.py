@@ -103,7 +103,7 @@ def _candidate(contract: Contract, node: Node[Frame], rule: _Rule, costs: Costs)
     copies = _copies(node, rule)
     titles = [child.name.scope.title.strip("*_ :") for child in node.children if child.excepts]
     text = " ".join(copies[0].text.split())
-    records = () if titles else tuple(absorbed(contract, copy, copies[0].key, narrower=True) for copy in copies)
+    records = () if titles else tuple(absorbed(copy, copies[0].key, narrower=True) for copy in copies)
     edit = _insertion(contract, node.name, with_exceptions(titles, text) if titles else text, copies[0])
     return Candidate(
         Operation.REFACTOR, "scope", tuple(copies), None, (edit,), costs.overhead(scopes=1 + len(titles)), records

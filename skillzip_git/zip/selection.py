@@ -66,6 +66,6 @@ def _not_blamed(candidates: Sequence[Candidate], faults: Sequence[Change]) -> li
     lost = {(key, fault.old.scope) for fault in faults if fault.old for key in fault.old.keys}
 
     def is_lost(unit: Unit) -> bool:
-        return (unit.key, tuple(" ".join(frame.scope.title.split()) for frame in unit.frames)) in lost
+        return (unit.key, unit.titles) in lost
 
     return [candidate for candidate in candidates if not any(map(is_lost, candidate.removed))]

@@ -29,17 +29,10 @@ def suggestions(version: Version) -> list[Finding]:
     found = []
     for _, first, second in sorted(near_misses(units), key=lambda miss: -miss[0]):
         lines = contract.document.line_at(first.start), contract.document.line_at(second.start)
-        if relate(first, second) is not Relation.UNPROVED and first.editable and second.editable:
-            advice = "repeats"
-        else:
-            advice = "may repeat"
-        found.append(
-            Finding(
-                "suggestion",
-                lines,
-                f"Line {lines[1]} {advice} line {lines[0]}: “{_clip(second.text)}” and “{_clip(first.text)}”",
-            )
-        )
+        verb = "may repeat" if relate(first, second) is Relation.UNPROVED else "repeats"
+        earlier = "itself" if lines[0] == lines[1] else f"line {lines[0]}"
+        message = f"Line {lines[1]} {verb} {earlier}: “{_clip(second.text)}” and “{_clip(first.text)}”"
+        found.append(Finding("suggestion", lines, message))
     return found
 
 
