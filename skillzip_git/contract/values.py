@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from skillzip_git.contract.wording import ADJACENT, RIVALRY, Word, Wording, unit_of
+from skillzip_git.contract.exactness import unit_of
+from skillzip_git.contract.wording import ADJACENT, RIVALRY, Word, Wording
 from skillzip_git.contract.words import Kind, are_opposite, content
 
 _PARTS = re.compile("[-/]")

@@ -1,6 +1,5 @@
 """A passage as the guard reads it: words in order, each with its value, its polarity and its neighbours."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,8 +9,9 @@ from typing import NamedTuple
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.clauses import Clause, clauses_of
+from skillzip_git.contract.exactness import name_and_kind
 from skillzip_git.contract.sentences import sentence_spans
-from skillzip_git.contract.words import Kind, Token, are_opposite, content, sense, stem, tokens_of
+from skillzip_git.contract.words import Kind, Token, are_opposite, content, tokens_of
 from skillzip_git.document.inline import read_inline
 
 NEGATORS = lexicon.NEGATORS | lexicon.words(
@@ -19,23 +19,6 @@ NEGATORS = lexicon.NEGATORS | lexicon.words(
     "omit omits omitting skip skips skipping ignore ignores ignoring exclude excludes excluding "
     "nicht kein keine nie niemals pas jamais nunca não niet geen nooit"
 )
-_UNITS = {
-    stem(word): unit
-    for word, unit in lexicon.groups("""
-        nanosecond/ns microsecond millisecond/ms second/sec minute hour/hr day week month year hourly daily weekly
-        monthly yearly/annually bit byte kb/kilobyte mb/megabyte gb/gigabyte tb/terabyte kib mib gib percent/percentage
-        px/pixel
-        mm/millimeter cm/centimeter meter/metre km/kilometer inch mile kg/kilogram gram dollar cent euro celsius
-        fahrenheit radian hundred thousand million billion trillion tenth hundredth thousandth
-    """).items()
-}
-_COUNTS = lexicon.NUMBER_WORDS | {
-    word: word
-    for word in lexicon.words(
-        "eleven twelve fifteen twenty thirty forty fifty sixty seventy eighty ninety dozen half twice thrice"
-    )
-}
-_OPERATORS = lexicon.words("< > <= >= == != = ≤ ≥ ≠ ≈ ± × ÷ + * ^ % ° $ € £ ¥ ❌ ✅ ✓ ✗")
 _BOUNDS = {
     phrase: bound
     for bound, phrases in {
@@ -48,11 +31,6 @@ _BOUNDS = {
     }.items()
     for phrase in lexicon.phrases(phrases)
 }
-# In capitals these are emphasis or everyday nouns, and not names.
-_SHOUTS = (
-    lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.FILLERS | lexicon.words("warning first api apis pr prs ci cli ui")
-)
-_INNER_CAPITAL = re.compile(r".[^-]*?(?<!-)[A-Z]")
 _SILENT = lexicon.ARTICLES | NEGATORS | lexicon.words("do does always with rather than instead of")
 _REACH = 4
 # The likeness of two words whose next neighbour is the same.
@@ -171,7 +149,7 @@ class Wording:
             if not is_listed and clause.tokens[0].word not in ("without", "such", "like"):
                 denials, governed = 0, []
             for at, token in enumerate(clause.tokens):
-                name, exact = _name(token)
+                name, exact = name_and_kind(token)
                 word = Word(token, name, exact, denials, clause, sentence, len(self.words))
                 for words in (self.words, self._by_name[name], self.clauses[clause]):
                     words.append(word)
@@ -186,10 +164,6 @@ class Wording:
                     governed = []
                 elif word.is_content and denials:
                     governed.append(word)
-
-
-def unit_of(word: str) -> str:
-    return _UNITS.get(stem(word), "")
 
 
 def _sentences(passage: str) -> Iterator[tuple[Token, ...]]:
@@ -212,23 +186,3 @@ def _denies(tokens: Sequence[Token], at: int) -> bool:
         return False
     stops = words[0] == "stop" and "".join(words[1:2]).endswith("ing")
     return stops or words[0] in NEGATORS or words[:2] in (["instead", "of"], ["rather", "than"])
-
-
-def _name(token: Token) -> tuple[str, str]:
-    if token.kind is Kind.NUMBER:
-        return token.text, "number"
-    if token.kind is Kind.SYMBOL:
-        return ("percent", "unit") if token.text == "%" else (token.text, "operator" * (token.text in _OPERATORS))
-    if token.kind in (Kind.LITERAL, Kind.GLYPH) or not token.word.isascii():
-        return token.text, "literal"
-    if token.word == "both":
-        return "2", ""
-    if token.word in _COUNTS:
-        return _COUNTS[token.word], "number"
-    if not _COUNTS.keys().isdisjoint(set(token.text.lower().split("-")) - {"one"}):
-        return token.word, "literal"
-    if unit := unit_of(token.word):
-        return unit, "unit"
-    if _INNER_CAPITAL.match(token.text) and token.word not in _SHOUTS:
-        return token.text.removesuffix("'s").removesuffix("s"), "literal"
-    return sense(token.word.removesuffix("'s")), ""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from skillzip_git.contract.judged import word_run
+from skillzip_git.contract.claims import word_run
 from skillzip_git.contract.wording import Wording
 from skillzip_git.contract.words import tokenize
 from skillzip_git.zip.protocols import Requirement, Requirements, Shown

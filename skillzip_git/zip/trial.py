@@ -10,7 +10,8 @@ from skillzip_git.zip.passages import Passage, batches, by_scope, one_line
 from skillzip_git.zip.protocols import Advisor, Audit, Compare, Comparison, Question, Scorer, Verification
 from skillzip_git.zip.reading import Reading, reading_of
 from skillzip_git.zip.result import Rewrite, Step
-from skillzip_git.zip.revision import Revision, fault_of, revised, that_hold
+from skillzip_git.zip.revising import revised, that_hold
+from skillzip_git.zip.revision import Revision, fault_of
 from skillzip_git.zip.tokens import count_tokens
 
 

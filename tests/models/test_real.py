@@ -6,7 +6,12 @@ import sys
 import pytest
 
 from skillzip_git.contract.guard import objection
-from tests.models.server import CODE, FRONT, PARAPHRASE, RESULT, RULE, TEXT
+from skillzip_git.models.advisor import CachedAdvisor
+from skillzip_git.models.endpoint import Endpoint
+from skillzip_git.zip.protocols import Audit, Compare, Comparison, Shown, Verify
+from tests.models.server import CODE, FRONT, PARAPHRASE, RESULT, RULE, TEXT, TIGHT, WORDY
+
+MODEL = os.environ.get("SKILLZIP_TEST_MODEL", "local")
 
 
 def test_semantic_without_the_extra_says_how_to_install_it(wordy, monkeypatch):
@@ -14,15 +19,28 @@ def test_semantic_without_the_extra_says_how_to_install_it(wordy, monkeypatch):
     assert "skillzip-git[semantic]" in wordy.run("compress", "--semantic", status=2)
 
 
+@pytest.fixture
+def url():
+    return os.environ.get("SKILLZIP_TEST_BASE_URL") or pytest.skip("SKILLZIP_TEST_BASE_URL is not set")
+
+
 @pytest.mark.real_models
-def test_a_small_real_model_damages_nothing(unborn):
-    if not (url := os.environ.get("SKILLZIP_TEST_BASE_URL")):
-        pytest.skip("SKILLZIP_TEST_BASE_URL is not set")
+def test_a_real_server_answers_the_later_rounds(url, tmp_path):
+    """A small model's proposals seldom get as far as these."""
+    before, after = Shown("p1", "Rules", WORDY), Shown("p1", "Rules", TIGHT)
+    questions = [Verify((before,), after), Audit((after,)), Compare((Comparison("p1", (WORDY,), (TIGHT,)),))]
+    advisor = CachedAdvisor(MODEL, Endpoint(MODEL, url, 8192, 1, 900, 0), tmp_path, 8192, print)
+    advisor.ask(questions)
+    print(*map(advisor.answer, questions), sep="\n")
+    assert (advisor.usage.answered, advisor.usage.failures) == (3, {})
+
+
+@pytest.mark.real_models
+def test_a_small_real_model_damages_nothing(url, unborn):
     unborn.write(TEXT)
     unborn.write("model_context = 8192\nmodel_concurrency = 1\n", ".skillzip.toml")
     unborn.commit()
-    model = os.environ.get("SKILLZIP_TEST_MODEL", "local")
-    data = unborn.data("compress", "--model", model, "--base-url", url, "--timeout", "900")
+    data = unborn.data("compress", "--model", MODEL, "--base-url", url, "--timeout", "900")
     text = unborn.read()
     print(data["model"], [step["refusal"] for step in data["skills"][0]["rejected"]], text)
     assert data["model"]["output_tokens"] > 0
