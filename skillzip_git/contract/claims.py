@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillzip_git.contract.align import Alignment, Match
 from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind
-from skillzip_git.contract.coverage import Covers
+from skillzip_git.contract.covers import Covers
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.memory import Judged, Source

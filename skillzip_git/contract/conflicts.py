@@ -14,7 +14,7 @@ from skillzip_git.contract.mood import Strength
 from skillzip_git.contract.orders import branches, orders_of
 from skillzip_git.contract.rivals import possible_rivals, prose_units
 from skillzip_git.contract.stances import HOLE, Dispute, Stance, answers_clash, stances_of
-from skillzip_git.contract.statement import Terms
+from skillzip_git.contract.terms import Terms
 from skillzip_git.contract.units import Unit
 
 

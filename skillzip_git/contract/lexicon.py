@@ -132,6 +132,7 @@ SAME_PHRASES = {
     ("rather", "than"): ("instead", "of"),
     ("as", "well", "as"): ("and",),
     ("under", "no", "circumstances"): ("never",),
+    ("percent",): ("%",),
     ("twice",): ("2", "times"),
 }
 
@@ -153,6 +154,8 @@ error/failure/fail/broken/break/crash/problem/issue succeed/success/successful/p
 folder/directory/dir whole/entire/full big/large/huge small/little/tiny short/brief/concise/terse number/count/many
 user/human/person/requester/partner temporary/temp/scratch repository/repo configuration/config/setting
 documentation/docs/document/doc argument/parameter/option need/require/necessary explain/describe
+reveal/disclose/expose/leak/share/divulge send/submit/deliver/forward/post/email attach/include/add/append/insert
+sort/order/rank/arrange cite/quote/reference/credit wait/pause/sleep/hold guess/assume/invent/fabricate
 missing/absent/unavailable original/source/input unclear/ambiguous/unsure/uncertain multiple/several
 """)
 # Putting one of these in place of another is a different instruction, however much of the sentence stays.
@@ -171,7 +174,7 @@ above/below over/under higher/lower high/low highest/lowest larger/smaller large
 long/short longest/shortest first/last earliest/latest oldest/newest older/newer earlier/later inside/outside
 within/outside internal/external public/private local/remote absolute/relative upload/download import/export
 encode/decode encrypt/decrypt push/pull input/output request/response uppercase/lowercase upper/lower left/right
-top/bottom on/off up/down sync/async synchronous/asynchronous parallel/sequential parallel/sequentially
+top/bottom on/off in/out up/down sync/async synchronous/asynchronous parallel/sequential parallel/sequentially
 manual/automatic manually/automatically present/absent present/missing exists/missing required/optional strict/lenient
 same/different tabs/spaces prepend/append staging/production development/production run/skip follow/ignore
 respect/ignore use/ignore report/ignore report/hide log/ignore check/skip validate/skip verify/skip >/< >=/<= >/<=

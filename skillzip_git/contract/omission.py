@@ -81,8 +81,9 @@ def lost_values(before: Side, after: Side, missing: frozenset[str]) -> Iterator[
 def _is_renamed(value: Token, before: Side, after: Side) -> bool:
     """A name such as Python3 that gave way to words, or a path that is now called by its last part."""
     is_name = value.text.isalnum() and value.text[0].isupper()
-    last = content(tokenize(value.text.rpartition("/")[2])) if "/" in value.text and " " not in value.text else None
-    return (is_name and not after.content <= before.content) or bool(last and last <= after.content)
+    is_path = "/" in value.text and not re.search(r"\s|://", value.text)
+    last = {token.word for token in tokenize(value.text.rpartition("/")[2])} if is_path else None
+    return (is_name and not after.content <= before.content) or bool(last and last <= after.vocabulary)
 
 
 def lost_items(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:

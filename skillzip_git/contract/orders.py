@@ -8,7 +8,8 @@ from skillzip_git.contract import lexicon
 from skillzip_git.contract.clauses import clauses_of
 from skillzip_git.contract.frames import Frame, Role, Topic, says_nothing
 from skillzip_git.contract.mood import Strength, opens_with_verb, stated_strength
-from skillzip_git.contract.statement import Statement, Terms, read_statement
+from skillzip_git.contract.statement import Statement, read_statement
+from skillzip_git.contract.terms import Terms
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Kind, Token, spelling, tokenize
 

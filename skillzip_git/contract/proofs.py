@@ -6,7 +6,8 @@ from collections.abc import Collection, Hashable, Sequence
 from skillzip_git.contract.cases import Cases, named_frames
 from skillzip_git.contract.changes import ChangeKind, UnitType
 from skillzip_git.contract.classify import is_step
-from skillzip_git.contract.coverage import Covers, Relation, is_field, leans, relate_wording
+from skillzip_git.contract.coverage import Relation, is_field, leans, relate_wording
+from skillzip_git.contract.covers import Covers
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.examples import is_whole_example, shown_elsewhere
 from skillzip_git.contract.extract import Contract

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from skillzip_git.contract import lexicon
-from skillzip_git.contract.statement import Terms
+from skillzip_git.contract.terms import Terms
 
 Bound = Literal["exactly", "at most", "at least"]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from skillzip_git.contract.align import Alignment, Match
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Excerpt, UnitType
-from skillzip_git.contract.coverage import Covers
+from skillzip_git.contract.covers import Covers
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.judged import without_stale

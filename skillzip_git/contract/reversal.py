@@ -19,6 +19,10 @@ def reversals(before: Side, after: Side) -> Iterator[Drift]:
     if {"unless", "only"} <= before.vocabulary ^ after.vocabulary:
         # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
         return
+    if (before.vocabulary ^ after.vocabulary) - {"with"} == {
+        "without"
+    } and "with" in before.vocabulary | after.vocabulary:
+        yield Drift(ChangeKind.REVERSED, "“with” and “without” changed places")
     opposites = _opposite_words(before, after)
     for clause in before.required:
         yield from _turned_clause(clause, before, after, opposites)

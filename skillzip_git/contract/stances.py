@@ -11,7 +11,7 @@ from skillzip_git.contract import lexicon, stance_words
 from skillzip_git.contract.mood import Strength
 from skillzip_git.contract.orders import Order
 from skillzip_git.contract.quantities import Quantity, denied, disagree, quantities
-from skillzip_git.contract.statement import Terms
+from skillzip_git.contract.terms import Terms
 from skillzip_git.contract.words import are_opposite, stem
 
 

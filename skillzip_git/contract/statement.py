@@ -3,15 +3,16 @@
 Every rewrite here must keep the meaning of any sentence that it matches. What matches nothing stays as written.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from skillzip_git.contract import lexicon
+from skillzip_git.contract.conjuncts import both_halves, first_half, may_be_verb
 from skillzip_git.contract.frames import NEUTRAL_WORDS
 from skillzip_git.contract.mood import Strength
-from skillzip_git.contract.words import Kind, Token, is_english, spelling, stem
-
-Terms = tuple[str, ...]
+from skillzip_git.contract.terms import CLAUSE_GUARDS, Terms, action_terms, guard_terms, singular
+from skillzip_git.contract.words import Kind, Token, is_english, spelling
 
 
 class Statement(NamedTuple):
@@ -45,16 +46,12 @@ _LEADS = {
     **dict.fromkeys(["you should", "should"], Strength.SHOULD),
     **dict.fromkeys(["you may", "feel free to", "optionally"], Strength.MAY),
 }
+_BRITISH = re.compile(r"(?<=\w{3})our(?=s?$)|(?<=\w\w[almnrt][ilmnrt])is(?=(?:e[sd]?|ing|ation)$)")
 _NEGATIONS = ("do not ever", "do not", "never", "not")
 _MODALS = {"must": Strength.MUST, "should": Strength.SHOULD}
-_CLAUSE_GUARDS = lexicon.words("if unless until before after while")
+# A sentence with one of these states something, whatever its first word is.
+_STATING = lexicon.COPULAS | lexicon.OBLIGATIONS | lexicon.ADVICE | lexicon.PERMISSIONS | lexicon.words("can : = → —")
 _PLACE_GUARDS = lexicon.words("for in during on")
-_UNSAFE_TO_SPLIT = (
-    lexicon.LEANING_WORDS
-    | (lexicon.CONNECTIVES - {"and"})
-    | lexicon.NEGATORS
-    | lexicon.words("only either both between , ; : ( — /")
-)
 
 
 def read_statement(tokens: Sequence[Token], label: Sequence[Token] = ()) -> Statement:
@@ -75,7 +72,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
         return verbatim
     words = _words(tokens)
     guard: list[str] = []
-    if words and words[0] in _CLAUSE_GUARDS | _PLACE_GUARDS and "," in words:
+    if words and words[0] in CLAUSE_GUARDS | _PLACE_GUARDS and "," in words:
         guard, words = words[: words.index(",")], words[words.index(",") + 1 :]
     order = _order(words)
     if order is None:
@@ -84,22 +81,25 @@ def _read(tokens: Sequence[Token]) -> Statement:
     leading = bool(guard)
     if not leading and (at := _trailing_guard(action)):
         action, guard = action[:at], action[at:]
-    if leading and ({";", ":", "—"} | _CLAUSE_GUARDS) & set(action):
+    if leading and ({";", ":", "—"} | CLAUSE_GUARDS) & set(action):
         # With two conditions in play, where each one stands decides what it governs.
         guard = [*guard, ","]
-    parts = _parts(action, negated) if leading or not guard else []
-    included = parts or (_first_half(action, negated) if leading or not guard else [])
+    if guard[:1] == ["if"] and guard[1:2] and guard[1].endswith("ing") and not guard[1].endswith("thing"):
+        # "When exporting" names an activity, as "while exporting" does, and no condition to wait for.
+        guard[0] = "while"
+    parts = both_halves(action, negated) if leading or not guard else []
+    included = parts or (first_half(action, negated) if leading or not guard else [])
     everything = [*action, *guard]
     return Statement(
         strength,
         negated,
-        _terms(_only_first(action), negated),
-        _guard_terms(guard),
+        action_terms(_only_first(action), negated),
+        guard_terms(guard),
         _is_case(guard, negated),
         always or negated,
-        tuple(_terms(part, negated) for part in parts),
-        tuple(_terms(part, negated) for part in included),
-        frozenset(_singular(word) for word in everything[1:] if _singular(word) != word),
+        tuple(action_terms(part, negated) for part in parts),
+        tuple(action_terms(part, negated) for part in included),
+        frozenset(singular(word) for word in everything[1:] if singular(word) != word),
         not {"a", "an", "every", "any"}.isdisjoint(everything),
     )
 
@@ -116,7 +116,8 @@ def _words(tokens: Sequence[Token]) -> list[str]:
         elif token.kind is not Kind.WORD or (at and token.text != token.text.lower() and not _is_shouted(token)):
             words.append(token.text)
         else:
-            words.append(lexicon.SAME_WORDS.get(token.word) or lexicon.NUMBER_WORDS.get(token.word, token.word))
+            word = lexicon.SAME_WORDS.get(token.word) or lexicon.NUMBER_WORDS.get(token.word, token.word)
+            words.append(_BRITISH.sub(lambda match: "or" if match[0] == "our" else "iz", word))
         for length in (3, 2, 1):
             if same := lexicon.SAME_PHRASES.get(tuple(words[-length:])):
                 words[-length:] = same
@@ -152,6 +153,10 @@ def _order(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
             break
     if not words or (negated and strength is Strength.MAY):
         return None
+    if words[:2] == ["make", "sure"]:
+        words = ["ensure", *words[2:]]
+    if words[0] == "ensure" and words[1:2] != ["that"] and not lexicon.COPULAS.isdisjoint(words):
+        words = ["ensure", "that", *words[1:]]
     if (
         words[0] == "avoid"
         and len(words) > 1
@@ -169,7 +174,7 @@ def _order(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
         verb in lexicon.VERBS
         or negated
         or always
-        or (verb not in lexicon.FUNCTION_WORDS and words[1:2] in (["the"], ["every"]))
+        or (may_be_verb(verb) and len(words) > 1 and (words[1] in ("the", "every") or _STATING.isdisjoint(words)))
     )
     return (strength, negated, always, [verb if verb in lexicon.VERBS else words[0], *words[1:]]) if is_order else None
 
@@ -179,7 +184,7 @@ def _passive(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
     at = next((at for at, word in enumerate(words[:9]) if word in _MODALS), 0)
     subject, rest = words[:at], words[at + 1 :]
     plain = all(word.isalnum() or word[0] == "`" for word in subject) and not (
-        lexicon.NEGATORS | _CLAUSE_GUARDS | {"only", "that", "you"}
+        lexicon.NEGATORS | CLAUSE_GUARDS | {"only", "that", "you"}
     ) & set(subject)
     # "Check files must be..." opens with a verb that might be an order, and "and" might start a second predicate.
     if not subject or not plain or len(rest) < 2 or {"and", "or", ","} & set(rest):
@@ -194,16 +199,16 @@ def _passive(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
         and (rest[1].endswith("ed") or rest[1] in lexicon.PARTICIPLES or rest[1] in lexicon.VERBS)
     ):
         return _MODALS[words[at]], negated, always, [rest[1], *subject, *rest[2:]]
-    if len(rest) > 1 and rest[0] == "include" and (lexicon.PREPOSITIONS | _CLAUSE_GUARDS).isdisjoint(rest):
+    if len(rest) > 1 and rest[0] == "include" and (lexicon.PREPOSITIONS | CLAUSE_GUARDS).isdisjoint(rest):
         return _MODALS[words[at]], negated, always, [*rest, "in", *subject]
     return None
 
 
 def _trailing_guard(action: list[str]) -> int:
-    markers = [at for at, word in enumerate(action) if word in _CLAUSE_GUARDS]
+    markers = [at for at, word in enumerate(action) if word in CLAUSE_GUARDS]
     if (
         len(markers) != 1
-        or markers[0] < 2
+        or markers[0] < 1
         or action[markers[0] - 1] in ("only", "even", "as", "except", "and", "or", "not")
     ):
         return 0
@@ -241,121 +246,15 @@ def _only_first(action: list[str]) -> list[str]:
     return action
 
 
-def _halves(action: list[str], negated: bool) -> tuple[list[str], str, list[str]] | None:
-    joints = [at for at, word in enumerate(action) if word in ("and", "or")]
-    if len(joints) != 1 or not 0 < joints[0] < len(action) - 1 or action[0] in lexicon.COLLECTIVE_VERBS:
-        return None
-    left, joint, right = action[: joints[0]], action[joints[0]], action[joints[0] + 1 :]
-    new_clause = left[-1] == "," and joint == "and" and right[0] in lexicon.VERBS
-    # "Do A or B" requires neither, and "never A and B" forbids neither.
-    if joint != ("or" if negated else "and") and not new_clause:
-        return None
-    left = left[:-1] if new_clause else left
-    return (left, ", and" if new_clause else joint, right) if _UNSAFE_TO_SPLIT.isdisjoint(left) else None
-
-
-def _parts(action: list[str], negated: bool) -> list[list[str]]:
-    """Both halves of "do A and B" or "never A or B", when nothing in it could belong to both."""
-    halves = _halves(action, negated)
-    if halves is None or not _UNSAFE_TO_SPLIT.isdisjoint(halves[2]) or (negated and halves[1] != "or"):
-        return []
-    left, _, right = halves
-    if len(right) > 1 and right[0] in lexicon.VERBS and _opens_object(right[1]):
-        if len(left) == 1:
-            return [[*left, *right[1:]], right]
-        return [] if _has_tail(right) else [left, right]
-    is_plain = lexicon.PREPOSITIONS.isdisjoint(left) and not _has_tail(right) and len(right) < 4
-    is_pair = right[0] in lexicon.DETERMINERS or right[0][0] == "`" == left[-1][0]
-    return [left, [left[0], *right]] if len(left) > 1 and is_plain and is_pair else []
-
-
-def _first_half(action: list[str], negated: bool) -> list[list[str]]:
-    """The first half alone, which stands complete even where the second leans on it."""
-    halves = _halves(action, negated)
-    if (
-        halves is None
-        or len(halves[0]) < 2
-        or not (_CLAUSE_GUARDS | {"only", ",", "(", "when", "where"}).isdisjoint(halves[2])
-    ):
-        return []
-    left, joint, right = halves
-    opens_clause = joint == ", and" or (
-        len(right) > 1 and right[0] in lexicon.VERBS and (_opens_object(right[1]) or right[1] in lexicon.PRONOUNS)
-    )
-    # In "log and temp files" the first half lacks its noun. A plural or a second "the" shows that it has one.
-    has_own_noun = _singular(left[-1]) != left[-1] or right[0] in lexicon.DETERMINERS
-    if opens_clause:
-        return [left] if joint == ", and" or not (negated and _has_tail(right)) else []
-    is_bare_noun = len([word for word in right if word not in lexicon.DETERMINERS]) <= 2 and not _has_tail(right)
-    return [left] if has_own_noun and is_bare_noun else []
-
-
-def _opens_object(word: str) -> bool:
-    return word in lexicon.DETERMINERS or word[0] == "`"
-
-
-def _has_tail(words: list[str]) -> bool:
-    """Whether the words end in something that may qualify both halves."""
-    return not (lexicon.PREPOSITIONS | _CLAUSE_GUARDS | lexicon.COPULAS).isdisjoint(words) or words[-1].endswith(
-        ("ly", "ed", "ing")
-    )
-
-
 def _is_case(guard: list[str], negated: bool) -> bool:
-    if not guard or guard[0] not in _PLACE_GUARDS | {"if"} or guard[-1] == ",":
+    is_activity = guard[:1] == ["while"] and guard[1:2] != [] and guard[1].endswith("ing")
+    if not guard or not (is_activity or guard[0] in _PLACE_GUARDS | {"if"}) or guard[-1] == ",":
         return False
     if any(word.startswith(lexicon.PRECONDITION_STEMS) for word in guard) and not negated:
         return False
     # "In batch queries" is a case; "in the log" and "for 5 seconds" are part of the action.
     return (
-        guard[0] == "if"
+        guard[0] in ("if", "while")
         or negated
         or (all(word.isalpha() for word in guard) and not {"the", "every"} & set(guard) and guard[-1].endswith("s"))
     )
-
-
-def _verb(word: str, action: Sequence[str]) -> str:
-    root = stem(word)
-    base = next((form for form in (word, root, root + "e", root[:-1] + "y") if form in lexicon.SAME_VERBS), None)
-    if root == "save" and "to" in action:
-        return "write"
-    if root in ("check", "confirm", "ensur") and action[1:2] == ["that"]:
-        return "verifi"
-    # A particle makes another verb: "pick up" is not "choose up".
-    return stem(lexicon.SAME_VERBS[base]) if base and not {"up", "out", "off"} & set(action) else root
-
-
-def _terms(action: Sequence[str], negated: bool) -> Terms:
-    rest = [word for at, word in enumerate(action[1:], 1) if not _is_filler(action, at, negated)]
-    return (_verb(action[0], action), *map(_singular, rest))
-
-
-def _is_filler(words: Sequence[str], at: int, negated: bool) -> bool:
-    word, following = words[at], words[at + 1] if at + 1 < len(words) else ""
-    if word == ",":
-        return following in ("and", "or") and words.count(",") > 1
-    return (word in lexicon.ARTICLES and following not in ("few", "little", "most", "least")) or (
-        negated and word == "any"
-    )
-
-
-def _guard_terms(guard: list[str]) -> Terms:
-    if len(guard) > 2 and guard[1] == "you" and guard[2] in lexicon.VERBS:
-        return (guard[0], *_terms(guard[2:], False))
-    if len(guard) > 1 and guard[0] in _CLAUSE_GUARDS and guard[1].endswith("ing"):
-        return (guard[0], *_terms(guard[1:], False))
-    return tuple(_singular(word) for at, word in enumerate(guard) if not _is_filler(guard, at, False))
-
-
-def _singular(word: str) -> str:
-    if (
-        not word.islower()
-        or not word.isalpha()
-        or word in lexicon.FUNCTION_WORDS
-        or len(word) < 4
-        or word.endswith(("ss", "us", "is"))
-    ):
-        return word
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "shes", "ranches", "tches")) else word.removesuffix("s")

@@ -40,7 +40,8 @@ def scan(text: str) -> list[Block]:
     tags = []
     for match in _TAG_LINE.finditer(bytes(source)):
         start, end = match.span(1)
-        source[start:end] = b" " * (end - start)
+        # A thematic break in its place ends any list or table. Indented further, it would read as code.
+        source[start:end] = (b"***" if start - match.start() <= 4 else b"").ljust(end - start)
         kind = BlockKind.CLOSE_TAG if match[2] else BlockKind.OPEN_TAG
         tags.append(Block(kind, start - 1, end - 1, text[start - 1 : end - 1], info=match[3].decode().lower()))
     blocks = _Scanner(text).read(source[1:].decode())
@@ -50,6 +51,12 @@ def scan(text: str) -> list[Block]:
 
 
 def _with_tags(blocks: list[Block], tags: list[Block]) -> list[Block]:
+    stand_ins = {tag.start for tag in tags}
+    blocks = [
+        block
+        for block in blocks
+        if block.kind is not BlockKind.BREAK or block.end - len(block.text.lstrip()) not in stand_ins
+    ]
     starts = [block.start for block in blocks]
     outside = [tag for tag in tags if (at := bisect_right(starts, tag.start)) == 0 or blocks[at - 1].end <= tag.start]
     return sorted(blocks + outside, key=lambda block: block.start)

@@ -52,6 +52,7 @@ def scope_tree(blocks: list[Block], text: str) -> list[Scope]:
     for index, block in enumerate(blocks):
         if block.item is None and not block.quoted and (around := _section(block, sections, closers, text)):
             inner.pop(None, None)
+            lists.clear()
             scopes.append(around)
             continue
         owner = block.item.start if block.item else None

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.cases import named_frames
 from skillzip_git.contract.changes import UnitType
-from skillzip_git.contract.coverage import Covers, Relation, is_field, leans, stands_alone
+from skillzip_git.contract.coverage import Relation, is_field, leans, stands_alone
+from skillzip_git.contract.covers import Covers
 from skillzip_git.contract.extract import ENTRY_PREFIX, Contract
 from skillzip_git.contract.frames import Role, Topic
 from skillzip_git.contract.units import Unit
@@ -133,4 +134,13 @@ def _can_cover(contract: Contract, cover: Unit, unit: Unit) -> bool:
     before_cover, before_unit = siblings[: cover.position], contract.units_of(unit.block)[: unit.position]
     if before_cover:
         return [other.spelling for other in before_cover] == [other.spelling for other in before_unit]
-    return absolute or not before_unit
+    under_rules = (
+        bool(unit.frames)
+        and unit.frames[-1].role is Role.NEUTRAL
+        and unit.frames[-1].scope.opener is not contract.title
+    )
+    are_rules = all(
+        other.type is UnitType.RULE and not other.statement.guard and not leans(other)
+        for other in before_unit[-_CONTEXT:]
+    )
+    return absolute or not before_unit or (under_rules and are_rules)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from skillzip_git.contract.cases import Cases, named_frames
-from skillzip_git.contract.coverage import Covers, Relation, relate_wording
+from skillzip_git.contract.coverage import Relation, relate_wording
+from skillzip_git.contract.covers import Covers
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.frames import Frame, Role
 from skillzip_git.contract.templates import with_exceptions

@@ -7,7 +7,8 @@ patch makes worth sharing is shared (REFACTOR), and anything else stays as writt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from skillzip_git.contract.coverage import neighbourhood, stands_alone
+from skillzip_git.contract.coverage import stands_alone
+from skillzip_git.contract.covers import neighbourhood
 from skillzip_git.contract.diff import alignment_of
 from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.gate import judge

@@ -279,6 +279,18 @@ def test_a_value_edited_inside_a_guard_passes(new):
     assert kinds(judge(Version(text), Version(text.replace("after 14 days", new)))) == []
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Never ship a build without a changelog.", "Never ship a build with a changelog."),
+        ("Run the job with network access.", "Run the job without network access."),
+        ("Leave the debug symbols in.", "Leave the debug symbols out."),
+    ],
+)
+def test_a_small_word_can_reverse_a_rule(old, new):
+    assert kinds(judge(Version(f"- {old}\n"), Version(f"- {new}\n"))) == ["reversed"]
+
+
 def test_removing_one_of_two_similar_rules_blocks_although_the_other_is_edited():
     before = Version("- Never edit the lock file.\n- Never edit the schema file.\n")
     (loss,) = judge(before, Version("- Never edit the lock file by hand.\n")).blocking()

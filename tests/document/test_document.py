@@ -23,6 +23,8 @@ def trails(text):
         ("- parent\n  - rule\n", ("parent",)),
         ("- sibling\n  - child\n- rule\n", ()),
         ("<good_example>\n- rule\n</good_example>\n", ("good example",)),
+        ("<a>\n\n- other\n\n</a>\n\n<b>\n\n- rule\n\n</b>\n", ("b",)),
+        ("    <a>\n- other\n    </a>\n    <b>\n- rule\n    </b>\n", ("b",)),
         ("<a>\n## Inside\n</a>\nrule\n", ()),
         ("```\n## not a heading\n<tag>\n```\n\nrule\n", ()),
         ("\ufeff---\r\nname: é\r\n---\r\n## 规则\r\n\r\n- rule\r\n", ("规则",)),

@@ -80,6 +80,7 @@ def test_a_step_reference_follows_its_step_past_a_new_call():
         f"## Zip\n\n- {RULE}\n- Use level 9.\n\n## Tar\n\n- {RULE}\n- Keep owners.\n",
         f"## Release\n\n### Step 1: Build\n\n- {RULE}\n- Use level 9.\n\n### Step 2: Ship\n\n- {RULE}\n- Keep owners.\n",
         f"## Packing\n\n### Zip\n\n- {RULE}\n\n### Tar\n\n- {RULE}\n\n### Bad example\n\n- Skip it.\n",
+        f"<weekday>\n\n- {RULE}\n\n</weekday>\n\n<holiday>\n\n- {RULE}\n\n</holiday>\n",
         f"- {RULE}\n\n## Anti-patterns\n\n- {RULE}\n",
         f"- {RULE}\n\nChoose one:\n\n- {RULE}\n- Skip the manifest.\n",
         f"These rules hold only on staging.\n\n- {RULE}\n\n## Production\n\n- {RULE}\n",
