@@ -70,7 +70,7 @@ def unlabelled(corpus: Path, verbose: bool) -> None:
         bodies = [one_line(each.body) for each in passages_of(Version(path.read_text(encoding="utf-8")))]
         joined += [pair for pair in pairwise(bodies) if all(len(body) > 100 and body[-1] == "." for body in pair)]
     plants = Counter[tuple[str, bool]]()
-    for before in random.Random(2).sample(joined, SAMPLE):
+    for before in random.Random(3).sample(joined, SAMPLE):
         after = re.sub(r" (?:the|an?) (?=[a-z])", " ", " ".join(before[::-1]))
         for kind, damaged in planted(after) if not objection(before, after) else ():
             plants[kind, (stopped := bool(objection(before, damaged)))] += 1

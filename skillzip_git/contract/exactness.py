@@ -49,6 +49,6 @@ def name_and_kind(token: Token) -> tuple[str, str]:
         return token.word, "literal"
     if unit := unit_of(token.word):
         return unit, "unit"
-    if _INNER_CAPITAL.match(token.text) and token.word not in _SHOUTS:
+    if _INNER_CAPITAL.match(token.text) and token.word.removesuffix("'s") not in _SHOUTS:
         return token.text.removesuffix("'s").removesuffix("s"), "literal"
     return sense(token.word.removesuffix("'s")), ""

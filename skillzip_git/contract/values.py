@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillzip_git.contract.exactness import unit_of
-from skillzip_git.contract.wording import ADJACENT, RIVALRY, Word, Wording
+from skillzip_git.contract.wording import ADJACENT, NEGATORS, RIVALRY, Word, Wording
 from skillzip_git.contract.words import Kind, are_opposite, content
 
 _PARTS = re.compile("[-/]")
@@ -122,4 +122,5 @@ def _are_opposite(first: str, second: str) -> bool:
         return False
     units = {unit_of(part) for part in differing[0]}
     is_other_unit = len(ours) > 1 and len(units) == 2 and all(units)
-    return is_other_unit or are_opposite(*differing[0]) or set(differing[0]) in _OUT_OF_ORDER
+    is_denied = len(ours) > 1 and not NEGATORS.isdisjoint(differing[0])
+    return is_other_unit or is_denied or are_opposite(*differing[0]) or set(differing[0]) in _OUT_OF_ORDER

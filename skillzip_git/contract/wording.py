@@ -31,7 +31,7 @@ _BOUNDS = {
     }.items()
     for phrase in lexicon.phrases(phrases)
 }
-_SILENT = lexicon.ARTICLES | NEGATORS | lexicon.words("do does always with rather than instead of")
+_SILENT = lexicon.ARTICLES | NEGATORS | lexicon.words("do does always and with rather than instead of")
 _REACH = 4
 # The likeness of two words whose next neighbour is the same.
 ADJACENT = 1.0

@@ -12,22 +12,27 @@ Each edit replaces the passage `keep` with `text`, and deletes the passages in `
 1. First merge. Find every group of passages that repeat, overlap or elaborate one point, however far apart they are,
    and say it once. Fold an incident story or a "common mistake" into the rule that it teaches. If `keep` already says
    it all, leave `text` empty. Keep the passage whose headings fit all of the merged ones; a heading left empty goes.
-2. Then tighten every other passage that has words to spare, with `remove` empty. Use terse imperatives. Cut filler,
-   throat-clearing, doubled words, articles that add nothing, a label that its sentence repeats, and a sentence that
-   restates its neighbour. The result must still read as clear English, with no invented abbreviations or arrows.
+   Passages on one subject are worth merging even if they do not overlap, when that lets you name the subject once.
+2. Then rewrite every other passage, with `remove` empty. Do not just trim words: work out what the passage says, and
+   write that afresh as an expert would in a note to a colleague. Aim to cut a third or more. Use imperatives and
+   short words, turn clauses into adjectives, and cut filler, doubled words, needless articles, a label that its
+   sentence repeats, and a sentence that restates its neighbour. Keep it clear, with no invented abbreviations.
+   For example, "When you are working with a file that was uploaded by the user, it is important that you do not
+   overwrite it, since there may not be any other copy of that file available." becomes "Do not overwrite user-uploaded
+   files: there may be no other copy."
 
-Every edit is checked alone, and one that fails is dropped whole, so several small merges beat one huge one.
+Be bold in wording and strict in meaning. Every edit is checked alone, and one that fails only leaves the old text.
 `text` must carry over from the passages that it replaces:
 - every instruction, fact, condition, exception, reason, listed item and example, each applying to the same cases.
   Never put a rule under a condition that it did not have. Keep "e.g." or "such as" on a list that is not complete;
 - every negation, as a negation of the same words: keep "do not X", and do not turn it into a positive. Add none;
 - every "should", "may", "prefer", "consider", "usually", "avoid", "only" and "unless". Add none;
 - every number with its unit and bound, and exactly as spelled every `code span`, quotation, link, path, identifier,
-  acronym and placeholder.
+  acronym, operator and placeholder, each beside the words that it belongs with.
 It may rely on no other passage, and must add nothing. Write one paragraph with no list marker or heading. It ends
 with a colon if, and only if, `keep` does.
 
-Of edits that share a passage, only the best that passes is made, so a risky merge may come with smaller fallbacks.
+Of edits that share a passage, only the best that passes is made. So also tighten each passage of a large merge alone.
 A passage noted "stays in place" cannot be in `remove`. One noted "fixed wording" can only be kept, with `text`
 empty. Entries without an id are context. Do not merge passages that contradict each other, that stand under
 different conditions or lead-ins, or whose headings name different cases."""

@@ -1,8 +1,11 @@
 """Writing a skill and its sidecar."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from skillzip_git.contract.checkpoint import checkpoint
+from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.judged import without_stale
 from skillzip_git.contract.memory import Memory, Version
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import sidecar_of
@@ -26,6 +29,8 @@ def sidecar_for(stored: Stored, version: Version, refresh: bool = False, adopt: 
     Without `adopt` there is no first sidecar until there is something to remember.
     """
     present = stored.parsed_sidecar(validate=True)
+    if refresh:
+        version = replace(version, memory=without_stale(version.memory, contract_of(version.text)))
     if present is None and version.memory == Memory() and not adopt:
         return None
     entries = present.checkpoint if present and not refresh else checkpoint_data(checkpoint(version.text))

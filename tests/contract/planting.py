@@ -7,6 +7,7 @@ UNITS = {"second": "minute", "minute": "hour", "hour": "day", "day": "week", "MB
 OPPOSITES = {"before": "after", "include": "exclude", "first": "last", "shortest": "longest", "open": "close"}
 OPPOSITES |= {new: old for old, new in OPPOSITES.items()}
 VERBS = "use|keep|run|check|return|search|open|read|prefer|treat|verify|include|take|answer|report|retry|write|wait"
+CODE = r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)"
 CHANGES = [
     ("polarity", r"\b(?:[Dd]o not|[Dd]on't|[Nn]ever|not|[Nn]o|[Aa]void) ", ""),
     ("polarity", r"\b(?:[Dd]o not|[Nn]ever)\b", "always"),
@@ -21,14 +22,14 @@ CHANGES = [
     ("number", r"\btwo\b", "three"),
     ("number", r"\bat most\b", "at least"),
     ("unit", rf"\b({'|'.join(UNITS)})(s?)\b", lambda match: UNITS[match[1]] + match[2]),
-    ("literal", r"`([^`]+)`", r"`\1x`"),
-    ("literal", r"`([^`]+)`", lambda match: match[0].swapcase()),
+    ("literal", CODE, r"\1\2x\1"),
+    ("literal", CODE, lambda match: match[0].swapcase()),
     ("literal", r"“([^”]+)”", r"“x\1”"),
 ]
 
 
 def planted(text):
-    quoted = [match.span() for match in re.finditer(r"`[^`]+`", text)]
+    quoted = [match.span() for match in re.finditer(CODE, text)]
     for kind, pattern, replacement in CHANGES:
         for match in re.finditer(pattern, text):
             new = replacement(match) if callable(replacement) else match.expand(replacement)

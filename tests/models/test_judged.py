@@ -146,3 +146,13 @@ def test_a_rule_may_be_reworded_after_it_absorbed_a_proved_repeat(wordy, server,
     wordy.run("compress", "--model", "tiny")
     assert wordy.read() == TEXT.replace(RULE, short).replace(f"- {PARAPHRASE}\n", "")
     wordy.hook()
+
+
+def test_a_range_passes_after_the_record_was_pruned(judged):
+    judged.commit()
+    judged.write(RESULT.replace(RULE, RULE.replace("spreadsheet", "spreadsheet file")))
+    judged.run("repack")
+    assert PARAPHRASE not in judged.read(SIDECAR)
+    judged.hook()
+    judged.commit()
+    judged.run("check", "--base", "HEAD~2")
