@@ -134,7 +134,7 @@ class Alignment:
                 unit, (), Drift(ChangeKind.TRIMMED), proved=unit.text.endswith(":") and only_introduces(self.old, unit)
             )
         match = match or Match(unit, (), Drift(ChangeKind.REMOVED))
-        return recaps.instead_of(match) or match if match.drift.kind in LOSS_KINDS else match
+        return recaps.instead_of(match) or match
 
     def _settled(self, match: Match, repointing: Repointing) -> Match:
         is_prose = match.old.form in (Form.SENTENCE, Form.ROW) and not match.old.field

@@ -94,11 +94,8 @@ def _is_evidence(
     if _ASIDES.match(" ".join(token.word for token in tokens[:4]) + " ") and not firm:
         return True
     # Under "Background", "Review loops add cost" is likelier than an order to review loops.
-    if directive and (
-        not is_illustration(frames)
-        or stated_strength(tokens)
-        or any(token.word in lexicon.DETERMINERS or token.kind is Kind.LITERAL for token in tokens[:4])
-    ):
+    is_subject = len(tokens) > 2 and tokens[1].word.endswith("s") and tokens[1].word not in lexicon.FUNCTION_WORDS
+    if directive and not (is_illustration(frames) and is_subject and not stated_strength(tokens)):
         return False
     if is_illustration(frames):
         return english or not re.search("必须|必須|禁止|不要|不得|必ず|반드시|금지|asla|zorunlu", block.text)

@@ -42,7 +42,7 @@ _FOREIGN_HEDGE = re.compile(
 
 
 def clauses_of(tokens: Sequence[Token], frames: Sequence[Frame]) -> list[Clause]:
-    inherited, floor = _inherited(frames)
+    inherited, floor = inherited_sign(frames)
     directive = is_directive(tokens)
     clauses: list[Clause] = []
     for piece, before, after, bracketed in _pieces(tokens):
@@ -50,7 +50,7 @@ def clauses_of(tokens: Sequence[Token], frames: Sequence[Frame]) -> list[Clause]
         previous = clauses[-1] if clauses else None
         opens = not previous or (previous.aside and before == ":")
         guard = first if first in lexicon.CONDITIONS or (opens and first in _PLACES and after in ",:" and after) else ""
-        negated: bool | None = _is_negated(piece) != (guard in ("unless", "except"))
+        negated: bool | None = is_negated(piece) != (guard in ("unless", "except"))
         ordered = not guard and is_directive(piece)
         continues = previous is not None and before in (",", "") and not guard and first not in _OPENERS
         if continues and previous and not negated and previous.negated is not False and not previous.guard:
@@ -62,7 +62,7 @@ def clauses_of(tokens: Sequence[Token], frames: Sequence[Frame]) -> list[Clause]
             strength = (
                 previous.strength if continues and previous and previous.strength and not previous.guard else floor
             )
-        is_label = not previous and after in (":", "—") and len(piece) < 7 and not guard and not _is_negated(piece)
+        is_label = not previous and after in (":", "—") and len(piece) < 7 and not guard and not is_negated(piece)
         explains = first in _REASONS or [token.word for token in piece[:2]] in (["such", "as"], ["for", "example"])
         trailing = (
             previous is not None
@@ -90,7 +90,7 @@ def clauses_of(tokens: Sequence[Token], frames: Sequence[Frame]) -> list[Clause]
     return clauses
 
 
-def _inherited(frames: Sequence[Frame]) -> tuple[bool | None, Strength]:
+def inherited_sign(frames: Sequence[Frame]) -> tuple[bool | None, Strength]:
     """The polarity and modality that headings and lead-ins give to a bare entry."""
     negated: bool | None = False
     strength = Strength.MUST
@@ -133,7 +133,7 @@ def _opens_clause(tokens: Sequence[Token], at: int) -> bool:
     return word in _OPENERS and bool(rest) and tokens[at - 1].word not in lexicon.CONDITIONS
 
 
-def _is_negated(piece: Sequence[Token]) -> bool:
+def is_negated(piece: Sequence[Token]) -> bool:
     # A capital in mid-sentence starts a name, as in the "Not planned" column.
     words = [
         token.word if token.kind is Kind.WORD and not (at and token.text.istitle()) else ""

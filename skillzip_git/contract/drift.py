@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.contract.clauses import inherited_sign
 from skillzip_git.contract.frames import Role
 from skillzip_git.contract.omission import lost_from_guard_lists, lost_guards, lost_items, lost_values, token_drift
 from skillzip_git.contract.reversal import reversals
 from skillzip_git.contract.sides import Drift, Side, quote
+from skillzip_git.contract.tweaks import tweaks
 from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.weakening import weakenings
 from skillzip_git.contract.words import Kind, Token, content
@@ -30,13 +32,18 @@ def drift(
     """
     if old.form in (Form.CODE_LINE, Form.KEY) or max(len(unit.tokens) for unit in (old, *passage)) > _LONGEST_SENTENCE:
         return token_drift(old, passage, swaps, nearby if len(passage) > 1 else frozenset())
-    before, after = Side([old], swaps), Side(passage, {})
+    # Under "Common mistakes" an entry's polarity is unknown. If it stays there, its own words are what changed.
+    signs = {inherited_sign(unit.frames) for unit in (old, *passage)}
+    inherits = len(signs) > 1 or signs.pop()[0] is not None
+    before, after = Side([old], swaps, inherits), Side(passage, {}, inherits)
     # Words may move between a sentence and the heading or lead-in over it.
     old_names = {frame.name for frame in before.frames}
     over = (frame for frame in after.frames if frame.name not in old_names or frame.role is Role.GUARD)
     around = content(token for frame in over for token in frame.tokens)
     missing = before.content - after.content - around
+    fresh_scopes = content(token for frame in after.frames if frame.name not in old_names for token in frame.tokens)
     losses = chain(
+        tweaks(before, after, fresh_scopes),
         reversals(before, after),
         weakenings(before, after),
         lost_guards(before, after, around),

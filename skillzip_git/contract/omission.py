@@ -68,14 +68,20 @@ def lost_values(before: Side, after: Side, missing: frozenset[str]) -> Iterator[
     )
     gone = [token for token in values if token.word not in after.vocabulary and content([token]) & missing]
     fresh = {token.text for token in after.tokens if _is_value(token) and token.word not in before.vocabulary}
-    for parts in (token.text.split() for token in gone):
-        for kept in (text.split() for text in sorted(fresh)):
-            cut, put = [part for part in parts if part not in kept], [part for part in kept if part not in parts]
-            if kept[:1] == parts[:1] and cut and (not put or len(_flags(cut)) > len(_flags(put))):
-                yield Drift(ChangeKind.DROPPED, f"drops `{' '.join(cut)}`")
+    yield from lost_arguments([token for token in values if token.word not in after.vocabulary], sorted(fresh))
     unreplaced = [token for token in gone if not _is_renamed(token, before, after)]
     if len(unreplaced) > len(fresh):
         yield Drift(ChangeKind.DROPPED, _drops([token.text for token in unreplaced]))
+
+
+def lost_arguments(commands: Sequence[Token], successors: Sequence[str]) -> Iterator[Drift]:
+    """Looks at the successor most like each command, so that a second, shorter command is not taken for it."""
+    for parts in (token.text.split() for token in commands if token.kind is Kind.LITERAL):
+        kin = [text.split() for text in successors if text.split()[:1] == parts[:1]]
+        kept = max(kin, key=lambda other: len(set(other) & set(parts)), default=parts)
+        cut, put = [part for part in parts if part not in kept], [part for part in kept if part not in parts]
+        if cut and (not put or len(_flags(cut)) > len(_flags(put))):
+            yield Drift(ChangeKind.DROPPED, f"drops `{' '.join(cut)}`")
 
 
 def _is_renamed(value: Token, before: Side, after: Side) -> bool:

@@ -23,7 +23,8 @@ class Recaps:
         self._new = new
 
     def instead_of(self, loss: Match) -> Match | None:
-        source = self.source_of(loss.old)
+        """An entry that is gone or has moved. One that was edited in place answers for that edit."""
+        source = self.source_of(loss.old) if loss.drift.kind in (ChangeKind.REMOVED, ChangeKind.RESCOPED) else None
         return Match(loss.old, (source,), Drift(ChangeKind.REWORDED, "a recap of text that stays")) if source else None
 
     def source_of(self, unit: Unit) -> Unit | None:

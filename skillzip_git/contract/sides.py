@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from skillzip_git.contract.changes import ChangeKind
-from skillzip_git.contract.clauses import Clause, clauses_of
+from skillzip_git.contract.clauses import Clause, clauses_of, inherited_sign
 from skillzip_git.contract.units import Unit
 from skillzip_git.contract.words import Kind, Token, content
 
@@ -18,13 +18,15 @@ class Drift(NamedTuple):
 
 
 class Side:
-    def __init__(self, units: Sequence[Unit], swaps: Mapping[str, Token]) -> None:
+    def __init__(self, units: Sequence[Unit], swaps: Mapping[str, Token], inherits: bool) -> None:
+        """With `inherits`, a heading such as "Don't" gives its polarity to the clauses under it."""
+        self.sign = inherited_sign(units[0].frames)
         self.tokens: list[Token] = []
         self.clauses: list[Clause] = []
         for unit in units:
             tokens = [swaps.get(token.word, token) for token in unit.tokens]
             self.tokens += tokens
-            self.clauses += clauses_of(tokens, unit.frames)
+            self.clauses += clauses_of(tokens, unit.frames if inherits else ())
         self.required = [clause for clause in self.clauses if not clause.aside and clause.content]
         self.guards = [clause for clause in self.clauses if clause.guard]
         self.main = next((clause for clause in self.required if not clause.guard), None)

@@ -284,11 +284,31 @@ def test_a_value_edited_inside_a_guard_passes(new):
     [
         ("Never ship a build without a changelog.", "Never ship a build with a changelog."),
         ("Run the job with network access.", "Run the job without network access."),
+        ("Chain the commands; do not wait between them.", "Chain the commands; wait between them."),
+        ("Always pin the version in the lock, not the latest.", "Never pin the version in the lock, not the latest."),
+        ("**Haste**: Do not stop until the checks are met.", "**Haste**: Always stop until the checks are met."),
+        ("Add compression: `zip -9 dist`", "Do not add compression: `zip -9 dist`"),
         ("Leave the debug symbols in.", "Leave the debug symbols out."),
     ],
 )
 def test_a_small_word_can_reverse_a_rule(old, new):
-    assert kinds(judge(Version(f"- {old}\n"), Version(f"- {new}\n"))) == ["reversed"]
+    for heading in "Rules", "Common pitfalls":
+        assert kinds(judge(Version(f"## {heading}\n\n- {old}\n"), Version(f"## {heading}\n\n- {new}\n"))) == [
+            "reversed"
+        ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("Keep it short — typically one line.", "Try to keep it short — typically one line.", "weakened"),
+        ("If a human must click, record the click.", "If a human should click, record the click.", "weakened"),
+        ("If the build fails, read the build errors.", "Read the build errors.", "dropped"),
+        ("Get the logs: `ci view --log-failed`", "Get the logs: `ci view`", "dropped"),
+    ],
+)
+def test_one_small_edit_is_enough_to_block(old, new, kind):
+    assert kinds(judge(Version(f"- {old}\n"), Version(f"- {new}\n"))) == [kind]
 
 
 def test_removing_one_of_two_similar_rules_blocks_although_the_other_is_edited():
