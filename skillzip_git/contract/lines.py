@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.drift import Drift
 from skillzip_git.contract.extract import Contract
+from skillzip_git.contract.frames import Role
 from skillzip_git.contract.match import Match
 from skillzip_git.contract.pairing import in_order, pair_up
 from skillzip_git.contract.units import Unit
@@ -53,8 +54,9 @@ class KeptLines:
         if commented_out or not block.start <= last < block.end:
             return None
         refenced = (block.kind is BlockKind.CODE) != (unit.block.kind is BlockKind.CODE)
-        intact = successor is not None and successor.spelling == unit.spelling
-        turned = intact and loss.drift.kind in (ChangeKind.REVERSED, ChangeKind.WEAKENED)
+        roles = {frame.role for frame in successor.frames} if successor else set()
+        silenced = bool((roles - {frame.role for frame in unit.frames}) & {Role.NEGATIVE, Role.VOID, Role.OPTIONAL})
+        turned = silenced and loss.drift.kind in (ChangeKind.REVERSED, ChangeKind.WEAKENED)
         if not (refenced or self._opener_refenced(unit, last) or (self.only_inserts and not turned)):
             return None
         return Kept(
