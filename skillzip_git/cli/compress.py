@@ -1,6 +1,4 @@
-import io
 from dataclasses import replace
-from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +14,7 @@ from skillzip_git.repo.repacking import Pass, Repacked, run_pass
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import file_errors
 from skillzip_git.report.summary import counted
+from skillzip_git.report.unified import unified
 
 
 @click.command("compress")
@@ -53,7 +52,4 @@ def command(
 
 def _with_diff(workspace: Workspace, repacked: Repacked) -> Shrunk:
     result = shrunk(workspace, repacked)
-    old, new = (io.StringIO(text, newline="\n").readlines() for text in (repacked.before, repacked.after))
-    lines = unified_diff(old, new, f"a/{result.path}", f"b/{result.path}")
-    diff = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
-    return replace(result, diff=diff)
+    return replace(result, diff=unified(repacked.before, repacked.after, result.path))

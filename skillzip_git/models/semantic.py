@@ -16,7 +16,9 @@ class Semantic:
             from sentence_transformers import CrossEncoder, SentenceTransformer, util
             from transformers.utils import logging
         except ImportError as error:
-            raise InputError("--semantic needs an extra. Install it: pip install 'skillzip-git[semantic]'") from error
+            raise InputError(
+                "--semantic needs an extra. In skillzip-git's checkout, run: pip install '.[semantic]'"
+            ) from error
         logging.disable_progress_bar()
         logging.set_verbosity_error()
         try:

@@ -16,7 +16,7 @@ MODEL = os.environ.get("SKILLZIP_TEST_MODEL", "local")
 
 def test_semantic_without_the_extra_says_how_to_install_it(wordy, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    assert "skillzip-git[semantic]" in wordy.run("compress", "--semantic", status=2)
+    assert ".[semantic]" in wordy.run("compress", "--semantic", status=2)
 
 
 @pytest.fixture
