@@ -85,13 +85,16 @@ def _is_evidence(
     tokens: Sequence[Token], block: Block, frames: Sequence[Frame], position: int, english: bool, directive: bool
 ) -> bool:
     """Examples, reasons and stories. When in doubt it is not, since evidence may leave without approval."""
-    firm = stated_strength(tokens) is Strength.MUST
+
+    def is_firm() -> bool:
+        return stated_strength(tokens) is Strength.MUST
+
     if example := next((frame for frame in frames if frame.role is Role.EXAMPLE), None):
         # Authors append rules to the last section of a file, whatever it is called.
         appended = example.scope.kind is ScopeKind.HEADING and example is frames[-1] and not block.quoted
         labelled = any(token.text == ":" for token in tokens[:4])
-        return not (appended and not labelled and (firm or (directive and opens_with_verb(tokens))))
-    if _ASIDES.match(" ".join(token.word for token in tokens[:4]) + " ") and not firm:
+        return not (appended and not labelled and (is_firm() or (directive and opens_with_verb(tokens))))
+    if _ASIDES.match(" ".join(token.word for token in tokens[:4]) + " ") and not is_firm():
         return True
     # Under "Background", "Review loops add cost" is likelier than an order to review loops.
     is_subject = len(tokens) > 2 and tokens[1].word.endswith("s") and tokens[1].word not in lexicon.FUNCTION_WORDS

@@ -1,7 +1,7 @@
 """A skill's contract. Blocks are read on demand, so a small patch to a large skill stays cheap."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -137,7 +137,7 @@ def _sentences(block: Block, frames: tuple[Frame, ...]) -> Iterator[Unit]:
     inline = read_inline(block.text)
     prefix = ENTRY_PREFIX.match(block.text)
     plain_block = block.kind is BlockKind.PARAGRAPH and not block.quoted
-    wrapped = {offset for start, end in inline.wraps for offset in range(start + 1, end)}
+    opens, closes = sorted(start for start, _ in inline.wraps), sorted(end for _, end in inline.wraps)
     bold = _BOLD_LABEL.match(block.text, prefix.end() if prefix else 0)
     label = (*tokens_of(inline, *bold.span()), _COLON) if bold else ()
     position = 0
@@ -149,8 +149,12 @@ def _sentences(block: Block, frames: tuple[Frame, ...]) -> Iterator[Unit]:
         if len(tokens) > 2 and tokens[0].kind is Kind.NUMBER and tokens[1].text in ".)":
             tokens = tokens[2:]
         source = block.text[start:end]
+        # More spans have opened than closed at one of its ends.
+        is_wrapped = (
+            any(bisect_left(opens, edge) > bisect_right(closes, edge) for edge in (start, end)) if opens else False
+        )
         editable = plain_block and not (
-            start in wrapped or end in wrapped or COMMENT in inline.shadow[start:end] or _UNTOUCHABLE.search(source)
+            is_wrapped or COMMENT in inline.shadow[start:end] or _UNTOUCHABLE.search(source)
         )
         kind = sentence_type(tokens, block, frames, position)
         yield Unit(

@@ -14,7 +14,7 @@ def findings(version: Version) -> list[Finding]:
     if fault := yaml_fault(document):
         found.append(Finding("front-matter", (1,), f"The front matter is not valid YAML: {fault}."))
     references = References(contract)
-    for reference in references.all:
+    for reference in references.all if "](#" in version.text else ():
         # "Step 3" and an id may well belong to another file; an anchor cannot.
         if reference.kind == "anchor" and not references.targets(reference):
             found.append(

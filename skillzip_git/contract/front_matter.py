@@ -1,6 +1,7 @@
 """Front matter, read key by key. It is often not valid YAML, so no parser is needed to read it."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from skillzip_git.contract import lexicon
@@ -64,7 +65,8 @@ def yaml_fault(document: Document) -> str | None:
 
     block = front_matter_of(document)
     try:
-        yaml.compose(document.text[slice(*block.parts[0])] if block else "", yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+        # Events need no recursion, so deep nesting cannot overflow the C parser's stack.
+        deque(yaml.parse(document.text[slice(*block.parts[0])] if block else "", yaml.CBaseLoader), maxlen=0)
+    except (yaml.YAMLError, UnicodeError) as error:
         return str(getattr(error, "problem", None) or "it cannot be parsed")
     return None

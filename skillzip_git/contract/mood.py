@@ -1,13 +1,13 @@
 """Whether a sentence commands, and how firmly."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
+from itertools import pairwise
 
 from skillzip_git.contract import lexicon
-from skillzip_git.contract.words import Kind, Token
+from skillzip_git.contract.words import Kind, Token, plain_words
 
 
 class Strength(IntEnum):
@@ -34,6 +34,15 @@ _PHRASES = {
         not allowed, may not, may only, you can not
     """),
 }
+# Most sentences have no modality. Each marker, and the rarest word of each phrase, rules that out cheaply.
+_TRIGGERS = (lexicon.PERMISSIONS | lexicon.ADVICE | lexicon.OBLIGATIONS).union(
+    max(phrase.split(), key=lambda word: (word not in lexicon.PREPOSITIONS, len(word)))
+    for phrases in _PHRASES.values()
+    for phrase in phrases
+)
+_OBJECT_OPENERS = lexicon.ARTICLES | lexicon.UNIVERSALS
+_PERMITTING = lexicon.words("consider optional optionally requires")
+_YOU_MAY = frozenset({("you", "may"), ("you", "can")})
 _DESCRIPTIVE_NOT = re.compile(r"(?<=\w\ws) do not |(?<= they) do not |(?<= that) do not ")
 _ADVERBS = lexicon.words(
     "then first next finally now also please just only always never simply again instead otherwise and but so"
@@ -42,7 +51,9 @@ _ADVERBS = lexicon.words(
 
 def stated_strength(tokens: Sequence[Token]) -> Strength:
     """The weakest modality that the words spell out, since one hedge softens a whole clause."""
-    words = [token.word if token.kind is Kind.WORD else "_" for token in tokens]
+    words = plain_words(tokens)
+    if _TRIGGERS.isdisjoint(words):
+        return Strength.NONE
     text = f" {' '.join(words)} "
     text = (
         text.replace(" may not ", " must not ")
@@ -69,7 +80,8 @@ def _phrase_pattern(strength: Strength) -> re.Pattern[str]:
 
 
 def opens_with_verb(tokens: Sequence[Token]) -> bool:
-    words = [token for token in tokens[:8] if token.kind not in (Kind.SYMBOL, Kind.PAUSE)]
+    marks = (Kind.SYMBOL, Kind.PAUSE)
+    words = [token for token in tokens[:8] if token.kind not in marks]
     while len(words) > 1 and (
         words[0].word in _ADVERBS or (words[0].word.endswith("ly") and words[0].word not in lexicon.VERBS)
     ):
@@ -79,24 +91,19 @@ def opens_with_verb(tokens: Sequence[Token]) -> bool:
     verb, following = words[0].word, words[1].word if len(words) > 1 else ""
     if following in lexicon.COPULAS or following == "of":
         return False
-    unknown = verb not in lexicon.FUNCTION_WORDS and not verb.endswith(("s", "ing", "ed"))
-    return verb in lexicon.VERBS or (unknown and following in lexicon.ARTICLES | lexicon.UNIVERSALS)
+    may_be_verb = verb not in lexicon.FUNCTION_WORDS and not verb.endswith(("s", "ing", "ed"))
+    return verb in lexicon.VERBS or (may_be_verb and following in _OBJECT_OPENERS)
 
 
 def is_directive(tokens: Sequence[Token]) -> bool:
     """True if any clause gives an order, advice or permission."""
-    if stated_strength(tokens) >= Strength.SHOULD or any(
-        token.word in ("consider", "optional", "optionally", "requires") for token in tokens
-    ):
+    if opens_with_verb(tokens) or stated_strength(tokens) >= Strength.SHOULD:
         return True
-    if any(first.word == "you" and second.word in ("may", "can") for first, second in itertools.pairwise(tokens)):
+    words = [token.word for token in tokens]
+    if not _PERMITTING.isdisjoint(words) or ("you" in words and not _YOU_MAY.isdisjoint(pairwise(words))):
         return True
-    starts = [0, *(at + 1 for at, token in enumerate(tokens) if token.kind is Kind.PAUSE and token.text not in "()")]
-    guarded = bool(tokens) and (
-        tokens[0].word in lexicon.CONDITIONS
-        or tokens[0].word in lexicon.PREPOSITIONS
-        or (len(starts) > 1 and starts[1] < 4)
-    )
-    return any(
-        opens_with_verb(tokens[at : at + 8]) for at in starts if at == 0 or guarded or tokens[at - 1].text != ","
-    )
+    pause = Kind.PAUSE
+    starts = [at for at, (kind, text, _) in enumerate(tokens, 1) if kind is pause and text not in "()"]
+    # After a guard or a short opener, a comma starts the main clause. Elsewhere it only continues a list.
+    has_opener = bool(starts) and (words[0] in lexicon.CONDITIONS or words[0] in lexicon.PREPOSITIONS or starts[0] < 4)
+    return any(opens_with_verb(tokens[at : at + 8]) for at in starts if has_opener or words[at - 1] != ",")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skillzip_git.contract import lexicon
+from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.clauses import clauses_of
 from skillzip_git.contract.frames import Frame, Role, Topic, says_nothing
 from skillzip_git.contract.mood import Strength, opens_with_verb, stated_strength
@@ -40,7 +41,7 @@ _LONGEST = 40
 def orders_of(unit: Unit) -> Iterator[Order]:
     if unit.form is not Form.SENTENCE or unit.field or unit.block.quoted or any(map(_only_mentions, unit.frames)):
         return
-    if unit.text.rstrip("*_").endswith((":", "?")) or _ALTERNATIVE.match(unit.text):
+    if unit.type is UnitType.EVIDENCE or unit.text.rstrip("*_").endswith((":", "?")) or _ALTERNATIVE.match(unit.text):
         return
     label, tokens = _without_label(unit.tokens)
     path = (*(frame.name for frame in branches(unit)), *label)

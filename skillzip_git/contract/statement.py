@@ -5,6 +5,7 @@ Every rewrite here must keep the meaning of any sentence that it matches. What m
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillzip_git.contract import lexicon
@@ -46,6 +47,8 @@ _LEADS = {
     **dict.fromkeys(["you should", "should"], Strength.SHOULD),
     **dict.fromkeys(["you may", "feel free to", "optionally"], Strength.MAY),
 }
+_LEAD_STARTS = frozenset(lead.split()[0] for lead in _LEADS)
+_PHRASE_ENDS = frozenset(phrase[-1] for phrase in lexicon.SAME_PHRASES)
 _BRITISH = re.compile(r"(?<=\w{3})our(?=s?$)|(?<=\w\w[almnrt][ilmnrt])is(?=(?:e[sd]?|ing|ation)$)")
 _NEGATIONS = ("do not ever", "do not", "never", "not")
 _MODALS = {"must": Strength.MUST, "should": Strength.SHOULD}
@@ -67,16 +70,15 @@ def is_emphasis(label: Sequence[Token]) -> bool:
 
 
 def _read(tokens: Sequence[Token]) -> Statement:
-    verbatim = Statement(Strength.NONE, False, (spelling(tokens),))
-    if not is_english(tokens) or any(token.kind is Kind.QUOTED or token.text == "?" for token in tokens):
-        return verbatim
+    if not is_english(tokens) or not {'"', "?"}.isdisjoint([token.text for token in tokens]):
+        return _verbatim(tokens)
     words = _words(tokens)
     guard: list[str] = []
     if words and words[0] in CLAUSE_GUARDS | _PLACE_GUARDS and "," in words:
         guard, words = words[: words.index(",")], words[words.index(",") + 1 :]
     order = _order(words)
     if order is None:
-        return verbatim
+        return _verbatim(tokens)
     strength, negated, always, action = order
     leading = bool(guard)
     if not leading and (at := _trailing_guard(action)):
@@ -104,6 +106,10 @@ def _read(tokens: Sequence[Token]) -> Statement:
     )
 
 
+def _verbatim(tokens: Sequence[Token]) -> Statement:
+    return Statement(Strength.NONE, False, (spelling(tokens),))
+
+
 def _words(tokens: Sequence[Token]) -> list[str]:
     """Lower-case words. Literals are marked, and so are capitals that do not just open a sentence or shout."""
     colon = next((at for at, token in enumerate(tokens[:4]) if token.text == ":"), 0)
@@ -116,12 +122,17 @@ def _words(tokens: Sequence[Token]) -> list[str]:
         elif token.kind is not Kind.WORD or (at and token.text != token.text.lower() and not _is_shouted(token)):
             words.append(token.text)
         else:
-            word = lexicon.SAME_WORDS.get(token.word) or lexicon.NUMBER_WORDS.get(token.word, token.word)
-            words.append(_BRITISH.sub(lambda match: "or" if match[0] == "our" else "iz", word))
-        for length in (3, 2, 1):
+            words.append(_usual_spelling(token.word))
+        for length in (3, 2, 1) if words[-1] in _PHRASE_ENDS else ():
             if same := lexicon.SAME_PHRASES.get(tuple(words[-length:])):
                 words[-length:] = same
     return words
+
+
+@lru_cache(maxsize=1 << 16)
+def _usual_spelling(word: str) -> str:
+    word = lexicon.SAME_WORDS.get(word) or lexicon.NUMBER_WORDS.get(word, word)
+    return _BRITISH.sub(lambda match: "or" if match[0] == "our" else "iz", word)
 
 
 def _is_shouted(token: Token) -> bool:
@@ -145,7 +156,12 @@ def _order(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
         opening = " ".join(words[:5]) + " "
         if opening.startswith("always ") and not negated:
             words, always = words[1:], True
-        elif not negated and (lead := next((lead for lead in _LEADS if opening.startswith(lead + " ")), None)):
+        elif (
+            not negated
+            and words[:1]
+            and words[0] in _LEAD_STARTS
+            and (lead := next((lead for lead in _LEADS if opening.startswith(lead + " ")), None))
+        ):
             words, strength = words[len(lead.split()) :], min(strength, _LEADS[lead])
         elif not negated and (negation := next((word for word in _NEGATIONS if opening.startswith(word + " ")), None)):
             words, negated = words[len(negation.split()) :], True

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import Stemmer
@@ -34,23 +35,28 @@ class Token(NamedTuple):
 
 
 _GLYPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f"
+_QUOTE = r"\"[^\"]{1,400}+\"|(?<!\w)'[^'\s][^']{0,80}+'(?!\w)"
+_TAG = r"</?[A-Za-z][\w -]{0,40}+>"
 _TOKEN = re.compile(
     r"(?P<atom>\x01)"
-    r"|(?P<quote>\"[^\"]{1,400}+\"|(?<!\w)'[^'\s][^']{0,80}+'(?!\w))"
+    rf"|(?P<quote>{_QUOTE})"
     r"|(?P<word>(?:e\.g|i\.e)\.|[A-Za-z][a-z]*+(?:['-][A-Za-z]++)*+(?![A-Za-z0-9_]|[./:\\][\w/]|\(\)))"
     r"|(?P<number>(?:(?<![\w)])-)?\d++(?:[.,]\d++)*+(?![A-Za-z_]))"
-    r"|(?P<literal>https?://[^\s<>\x01)]*[^\s<>\x01).,;:!?]|</?[A-Za-z][\w -]{0,40}+>"
+    rf"|(?P<literal>https?://[^\s<>\x01)]*[^\s<>\x01).,;:!?]|{_TAG}"
     r"|(?:(?<![\w-])--?|[$@]|(?<!\w)(?:~?/|\.{1,2}/?))?+[A-Za-z0-9_]++(?:(?:[./\\=-]|::|'(?=[a-z]))[A-Za-z0-9_]++)*+(?:\(\))?+)"
     r"|(?P<pause>--++|\.\.\.|(?<!\S)-(?!\S)|[,;:.!?()—–，；：。！？、（）|])"
     r"|(?P<symbol>[<>!=]=|[-=]>|\S)",
     re.A,
 )
+_SPANNING = re.compile(r"[\"<]|(?<!\w)'")
+_PIECE = re.compile(rf"(?:{_QUOTE}|{_TAG}|\S)+")
+_ATOM = Token(Kind.LITERAL, ATOM, ATOM)
 _GLYPH = re.compile(f"[{_GLYPHS}]")
 _ACCENTED_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 _PLAIN_WORDS = re.compile(r"[A-Za-z]+(?:['/-][A-Za-z]+)*")
 _CAMEL_CASE = re.compile(r"\A[a-z]+[A-Z]")
 _PARTS = re.compile(r"[^\W_]+")
-_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\ufe0f": None, MARKUP: None, COMMENT: " "})
+_TYPOGRAPHY = {"’": "'", "‘": "'", "“": '"', "”": '"', "\ufe0f": "", MARKUP: "", COMMENT: " "}
 _CONTRACTIONS = {"can't": ("can", "not"), "cannot": ("can", "not"), "won't": ("will", "not")}
 _ENDINGS = frozenset(".!。！;；,，:：")
 # Without its hyphen each of these is another word.
@@ -60,8 +66,15 @@ _stemmer = Stemmer.Stemmer("english")
 
 def tokens_of(inline: Inline, start: int, end: int) -> tuple[Token, ...]:
     shadow = inline.shadow[start:end]
-    atoms = [inline.atoms[start + match.start()] for match in re.finditer(ATOM, shadow)] if inline.atoms else []
-    tokens = _split(unicodedata.normalize("NFC", shadow).translate(_TYPOGRAPHY), atoms[::-1])
+    text = unicodedata.normalize("NFC", shadow)
+    for written, read in _TYPOGRAPHY.items():
+        text = text.replace(written, read)
+    # Only quotations and tags reach across spaces. The words between them recur, so each is split once.
+    tokens = list(chain.from_iterable(map(_split, _PIECE.findall(text) if _SPANNING.search(text) else text.split())))
+    at = offset = -1
+    while (offset := shadow.find(ATOM, offset + 1)) >= 0:
+        at = tokens.index(_ATOM, at + 1)
+        tokens[at] = _literal(inline.atoms[start + offset])
     while tokens and tokens[-1].kind is Kind.PAUSE and tokens[-1].text in _ENDINGS:
         tokens.pop()
     return tuple(tokens)
@@ -71,22 +84,20 @@ def tokenize(markdown: str) -> tuple[Token, ...]:
     return tokens_of(read_inline(markdown), 0, len(markdown))
 
 
-def _split(text: str, atoms: list[str]) -> list[Token]:
+@lru_cache(maxsize=1 << 16)
+def _split(text: str) -> tuple[Token, ...]:
     tokens: list[Token] = []
     position = 0
-    plain = text.isascii()
     while match := _TOKEN.search(text, position):
         found, group, position = match[0], match.lastgroup, match.end()
-        if not plain and (accented := _accented(text, match.start())):
+        if not text[match.start() : position + 1].isascii() and (accented := _accented(text, match.start())):
             position = match.start() + len(accented)
             tokens.append(Token(Kind.WORD, accented, accented.lower()))
-        elif group == "atom":
-            tokens.append(_literal(atoms.pop()))
         elif group == "quote":
-            tokens += _quotation(found[1:-1], atoms)
+            tokens += _quotation(found[1:-1])
         else:
-            tokens += _classify(found, group or "")
-    return tokens
+            tokens += (_ATOM,) if group == "atom" else _classify(found, group or "")
+    return tuple(tokens)
 
 
 def _accented(text: str, start: int) -> str:
@@ -96,12 +107,11 @@ def _accented(text: str, start: int) -> str:
     return "" if word.isascii() else word
 
 
-def _quotation(text: str, atoms: list[str]) -> list[Token]:
+def _quotation(text: str) -> list[Token]:
     if ATOM not in text and len(text.split()) <= 3 and len(text) <= (40 if text.isascii() else 8):
         return [_literal(" ".join(text.split()))]
     inner = [
-        token._replace(kind=Kind.QUOTED) if token.kind in (Kind.WORD, Kind.PAUSE) else token
-        for token in _split(text, atoms)
+        token._replace(kind=Kind.QUOTED) if token.kind in (Kind.WORD, Kind.PAUSE) else token for token in _split(text)
     ]
     return [Token(Kind.SYMBOL, '"', '"'), *inner, Token(Kind.SYMBOL, '"', '"')]
 
@@ -110,7 +120,6 @@ def _literal(text: str) -> Token:
     return Token(Kind.LITERAL, text, text)
 
 
-@lru_cache(maxsize=1 << 16)
 def _classify(text: str, group: str) -> tuple[Token, ...]:
     if group == "literal" and _PLAIN_WORDS.fullmatch(text) and not _CAMEL_CASE.search(text) and text.count("/") < 2:
         if "/" in text:
@@ -154,7 +163,7 @@ def _senses(token: Token) -> tuple[str, ...]:
 
 def content(tokens: Iterable[Token]) -> frozenset[str]:
     """What the tokens are about, for telling which sentence became which."""
-    return frozenset(found for token in tokens for found in _senses(token))
+    return frozenset(chain.from_iterable(map(_senses, tokens)))
 
 
 def spelling(tokens: Sequence[Token]) -> str:
@@ -165,10 +174,18 @@ def spelling(tokens: Sequence[Token]) -> str:
     )
 
 
+def plain_words(tokens: Iterable[Token]) -> list[str]:
+    """The words, with "_" for each other token, so that code and quotations are not read as grammar."""
+    word = Kind.WORD
+    return [text if kind is word else "_" for kind, _, text in tokens]
+
+
 def is_english(tokens: Sequence[Token]) -> bool:
-    words = [token.word for token in tokens if token.kind in (Kind.WORD, Kind.GLYPH)]
-    foreign = sum(not word.isascii() for word in words)
-    return foreign * 8 <= len(words) and any(word in lexicon.FUNCTION_WORDS or word in lexicon.VERBS for word in words)
+    kinds = (Kind.WORD, Kind.GLYPH)
+    words = [word for kind, _, word in tokens if kind in kinds]
+    english = sum(map(str.isascii, words))
+    is_known = not (lexicon.FUNCTION_WORDS.isdisjoint(words) and lexicon.VERBS.isdisjoint(words))
+    return is_known and english * 8 >= len(words) * 7
 
 
 @cache

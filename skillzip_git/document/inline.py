@@ -34,7 +34,7 @@ def read_inline(source: str) -> Inline:
         return Inline(visible, {}, ())
     # One ASCII line behind a word is always a single paragraph, and its byte offsets are character offsets.
     line = "x " + visible.replace("\n", " ").encode("ascii", "replace").decode()
-    shadow = [character if character.isspace() else MARKUP for character in visible]
+    shadow = [MARKUP] * len(visible)
     atoms: dict[int, str] = {}
     wraps = []
     struck_until = 0

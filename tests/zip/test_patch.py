@@ -31,6 +31,35 @@ def test_a_unified_diff_gives_the_new_text(new, context):
     assert apply_patch(TEXT, diff) == new
 
 
+@pytest.mark.parametrize("words", [["diff", "HEAD^"], ["show"], ["format-patch", "--stdout", "HEAD^"]])
+@pytest.mark.parametrize("old", [TEXT, TEXT.rstrip()])
+@pytest.mark.parametrize("new", [TEXT + "More.\n", TEXT + "More.", "Intro.\n\n" + TEXT.rstrip()])
+def test_a_patch_as_git_prints_it(unborn, words, old, new):
+    for text in old, new:
+        unborn.write(text)
+        unborn.commit()
+    assert apply_patch(old, unborn.git(*words)) == new
+
+
+def test_a_fragment_may_show_a_diff():
+    fragment = "Send this:\n\n```diff\n--- a\n+++ b\n@@ -1 +1 @@\n-x\n+y\n```\n"
+    assert apply_patch(TEXT, fragment) == f"{TEXT}\n{fragment}"
+
+
+@pytest.mark.parametrize(
+    ("text", "patch", "added"),
+    [
+        ("*   Sign it.\n", "- Tag it.\n- Push it.", "*   Tag it.\n*   Push it.\n"),
+        ("*   Sign it.\n", "- Tag it:\n  - twice", "* Tag it:\n  - twice\n"),
+        ("* Sign it:\n  - twice\n", "- Tag it.", "* Tag it.\n"),
+        ("1. Sign it.\n", "- Tag it.", "- Tag it.\n"),
+        ("* Sign it.\n", "1. Tag it.", "1. Tag it.\n"),
+    ],
+)
+def test_added_bullets_follow_the_list(text, patch, added):
+    assert apply_patch(text, patch) == text + added
+
+
 def test_a_hunk_with_wrong_line_numbers_is_found_by_its_text():
     assert apply_patch(TEXT, "@@ -40,1 +40,1 @@\n-- Skip it.\n+- Run it.\n") == TEXT.replace("Skip", "Run")
 
@@ -40,6 +69,9 @@ def test_a_hunk_with_wrong_line_numbers_is_found_by_its_text():
     [
         ("@@ -1,1 +1,1 @@\n-absent\n+x\n", "does not fit"),
         ("--- a\n+++ a\n@@ -1 +1 @@\n-## Rules\n+x\n--- b\n+++ b\n@@ -1 +1 @@\n-y\n+z\n", "more than one file"),
+        ("--- a\n+++ b\n@@\n+- Tag it.\n", "no `@@` line with line numbers"),
+        ("@@ ... @@\n+- Tag it.\n", "no `@@` line with line numbers"),
+        ("@@ -40,1 +40,1 @@\n-\n+x\n", "does not fit"),
         ("---\nname: x\n---\n", "front matter"),
     ],
 )
