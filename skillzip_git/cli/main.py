@@ -34,6 +34,8 @@ class _Commands(click.Group):
             _fail(str(error))
         except OSError as error:
             _fail(f"{error}. Check the path, its permissions and the free space.")
+        except MemoryError:
+            _fail("the input is too large for the memory. Name fewer or smaller files.")
         except KeyboardInterrupt:
             _fail("interrupted.", 130)
         except Exception as error:
@@ -61,5 +63,8 @@ def _fail(message: str, status: int = 2) -> NoReturn:
 def main() -> None:
     """Keep agent skills short, and let no requirement leave unnoticed.
 
-    Exit codes: 0 done or clean; 1 a requirement is lost, or the hook rewrote a skill; 2 bad usage or input.
+    Start with `skillzip-git init --hook`. PATHS are files or folders, and default to every skill in the repository.
+
+    Exit codes: 0 done or clean; 1 a requirement is lost, or the hook rewrote a skill; 2 bad usage or input, or a
+    failed service; 3 waiting for handoff answers.
     """

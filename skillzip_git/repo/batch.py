@@ -60,3 +60,5 @@ def _attempt(work: Callable[[Item], Result], item: Item) -> Result | InputError:
         return work(item)
     except InputError as error:
         return error
+    except MemoryError:
+        return InputError("it or its sidecar is too large for the memory. Make it smaller, or list it under `exclude`.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from skillzip_git.contract.mentions import SKILL_NAMES
 from skillzip_git.repo.files import is_markdown, is_outside, skill_of
 from skillzip_git.repo.workspace import Workspace
 
@@ -35,12 +36,26 @@ def select(workspace: Workspace, names: Sequence[str]) -> Selection:
         elif workspace.repository and is_outside(path):
             refused[name] = f"it is outside the repository at {workspace.root}. Name it in a command of its own."
         elif file.is_dir():
-            folders.add(path)
+            folders |= {path, *_linked_folders(workspace, path)}
         elif (workspace.root / path).is_file() and is_markdown(path):
             files.add(path)
         else:
             refused[name] = "it is not a Markdown file. Name a skill or a folder of skills."
     return Selection(frozenset(files), frozenset(folders), refused)
+
+
+def _linked_folders(workspace: Workspace, folder: str) -> Iterable[str]:
+    """Agents' folders such as .claude/skills often hold only links to skills elsewhere in the workspace."""
+    if folder == ".":
+        return
+    for parent, folders, files in os.walk(workspace.root / folder):
+        # What a skill itself links is no part of the selection.
+        is_skill = any(name in files for name in SKILL_NAMES)
+        folders[:] = [] if is_skill else [name for name in folders if name not in _NOT_SEARCHED]
+        for link in (Path(parent, name) for name in folders if os.path.islink(Path(parent, name))):  # noqa: PTH114
+            real = workspace.path_of(link)
+            if not is_outside(real) and not link.is_relative_to(workspace.root / real):
+                yield real
 
 
 def find_skills(workspace: Workspace, selection: Selection) -> list[str]:

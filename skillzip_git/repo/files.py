@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from skillzip_git.document.scan import MAX_CHARACTERS
 from skillzip_git.errors import InputError
 
-MAX_BYTES = 64_000_000
+MAX_BYTES = 32_000_000
 
+_SHORTEN = "Make it smaller, or list its skill under `exclude`."
 _SIDECAR = "skillzip.json"
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 
@@ -37,25 +39,39 @@ def read(path: Path) -> bytes | None:
     """None when there is no such file."""
     try:
         with path.open("rb") as file:
-            content = file.read(min(os.fstat(file.fileno()).st_size or MAX_BYTES, MAX_BYTES) + 1)
+            size = os.fstat(file.fileno()).st_size
+            # A pipe has no size.
+            content = b"" if size > MAX_BYTES else file.read((size or MAX_BYTES) + 1)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise InputError(
             f"{path.name} cannot be read ({error.strerror}). Check the path and its permissions."
         ) from error
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path.name} has more than {MAX_BYTES:,} bytes. Split it, or list it under `exclude`.")
+    if max(size, len(content)) > MAX_BYTES:
+        raise InputError(too_large(path.name))
     return content
+
+
+def too_large(path: str) -> str:
+    return f"{posixpath.basename(path)} has more than {MAX_BYTES:,} bytes. {_SHORTEN}"
 
 
 def decode(content: bytes) -> str:
     """The text, with its byte order mark and line ends."""
+    if len(content) > MAX_BYTES:
+        raise InputError(too_large("it"))
+    # Without its byte order mark, UTF-16 passes for UTF-8.
+    if b"\0" in content[:2]:
+        raise InputError("it is not UTF-8 (line 1). Save it as UTF-8.")
     try:
-        return content.decode()
+        text = content.decode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"it is not UTF-8 (line {line}). Save it as UTF-8.") from error
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"it has more than {MAX_CHARACTERS:,} characters. {_SHORTEN}")
+    return text
 
 
 def read_text(path: Path) -> str:

@@ -4,17 +4,23 @@ import os
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from threading import Thread
+from typing import BinaryIO, NamedTuple
 
 from skillzip_git.errors import InputError
+from skillzip_git.repo.files import MAX_BYTES
 
 # Wherever a commit id is expected, these name the two uncommitted states.
 INDEX = ":0"
 WORKTREE = "worktree"
 
+_CHUNK = 1 << 20
 _RAW_DIFF = ("-r", "-z", "--raw", "--no-renames", "--ignore-submodules")
+
+
+class Oversized(bytes):
+    """The empty stand-in for a blob that is too large to load."""
 
 
 class Touch(NamedTuple):
@@ -63,7 +69,8 @@ class Git:
         found = self._object(revision)
         found = found and self._object(f"{found}^{{commit}}")
         if not found or found.startswith("^"):
-            raise InputError(f"{revision!r} is not a commit in this repository. Check the name, or fetch it first.")
+            advice = "Name one commit, not a range." if ".." in revision else "Check the name, or fetch it first."
+            raise InputError(f"{revision!r} is not a commit in this repository. {advice}")
         return found
 
     def merge_base(self, one: str, other: str) -> str | None:
@@ -118,16 +125,8 @@ class Git:
         names = {(at, path): f"{at}:{path}" for at, path in wanted}
         # Requests are lines, so a path with a line break is asked for by its object id.
         names |= {key: self._object(name) for key, name in names.items() if "\n" in name}
-        stream = BytesIO(self.run("cat-file", "--batch", feed=names.values()) if names else b"")
-        found = {}
-        for key in names:
-            header = stream.readline().split()
-            if header[-1].isdigit():
-                content = stream.read(int(header[-1]))
-                stream.read(1)
-                if header[1] == b"blob":
-                    found[key] = content
-        return found
+        contents = _cat_files(self.root, [*names.values()]) if names else []
+        return {key: content for key, content in zip(names, contents, strict=True) if content is not None}
 
     def ignores(self, paths: Sequence[str]) -> bool:
         """Whether `git add` needs --force for any of these."""
@@ -144,9 +143,45 @@ class Git:
 
 
 def _start(folder: Path, words: Sequence[str], feed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(["git", *words], cwd=folder, env=_variables(), input=feed, capture_output=True)
+
+
+def _variables() -> dict[str, str]:
     # GIT_INDEX_FILE is inherited on purpose: `commit -a` and `commit PATH` stage into a temporary index.
-    variables = os.environ | {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
-    return subprocess.run(["git", *words], cwd=folder, env=variables, input=feed, capture_output=True)
+    return os.environ | {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+def _cat_files(folder: Path, names: Sequence[str]) -> list[bytes | None]:
+    """Read while git writes, so that a blob past the limit is never held in memory."""
+    words, pipe = ["git", "cat-file", "--batch"], subprocess.PIPE
+    feed = os.fsencode("".join(f"{name}\n" for name in names))
+    source, sink = os.pipe()
+    with os.fdopen(source, "rb") as stream:
+        with os.fdopen(sink, "wb") as output:
+            process = subprocess.Popen(words, cwd=folder, env=_variables(), stdin=pipe, stdout=output, stderr=pipe)
+        complaints: list[bytes] = []
+        feeder = Thread(target=lambda: complaints.append(process.communicate(feed)[1]))
+        feeder.start()
+        contents = [_next_blob(stream) for _ in names]
+    feeder.join()
+    if process.returncode:
+        raise _failure("cat-file", subprocess.CompletedProcess(words, process.returncode, b"", complaints[0]))
+    return contents
+
+
+def _next_blob(stream: BinaryIO) -> bytes | None:
+    header = stream.readline().split()
+    if not header or not header[-1].isdigit():
+        return None
+    size = int(header[-1])
+    content: bytes = Oversized()
+    if size <= MAX_BYTES:
+        content = stream.read(size)
+    else:
+        for skipped in range(0, size, _CHUNK):
+            stream.read(min(_CHUNK, size - skipped))
+    stream.read(1)
+    return content if header[1] == b"blob" else None
 
 
 def _failure(command: str, done: subprocess.CompletedProcess[bytes]) -> InputError:

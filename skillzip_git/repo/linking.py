@@ -11,7 +11,7 @@ from skillzip_git.errors import InputError
 from skillzip_git.repo.files import is_outside, read
 from skillzip_git.repo.git import WORKTREE
 from skillzip_git.repo.journal import Write
-from skillzip_git.repo.stored import Stored, linked_text
+from skillzip_git.repo.stored import Stored, searchable
 from skillzip_git.repo.workspace import Workspace
 
 # A commit, INDEX or WORKTREE, and a path.
@@ -38,7 +38,7 @@ def with_linked(
     while wanted := {
         (key, name): (key[0], beside(key[1], name))
         for key, file, content in unread
-        for name in _named_in(workspace, key[1], file, linked_text(content))
+        for name in _named_in(workspace, key[1], file, searchable(content))
         if name not in linked[key]
     }:
         contents = _read(workspace, set(wanted.values()), unchanged)

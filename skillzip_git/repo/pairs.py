@@ -13,7 +13,7 @@ from skillzip_git.repo.files import is_markdown, is_outside, sidecar_of, skill_o
 from skillzip_git.repo.git import WORKTREE, Touch
 from skillzip_git.repo.linking import beside, with_linked, working_copy
 from skillzip_git.repo.renames import match_renames
-from skillzip_git.repo.stored import Stored, linked_text
+from skillzip_git.repo.stored import Stored, searchable
 from skillzip_git.repo.workspace import Workspace
 
 _WORD = re.compile(r"[\w-]+")
@@ -104,7 +104,7 @@ def _with_named_skills(pairs: list[Pair]) -> list[Pair]:
         return pairs
     shown = []
     for pair in pairs:
-        words = set(_WORD.findall(linked_text((pair.old.skill or b"") + (pair.new.skill or b""))))
+        words = set(_WORD.findall(searchable(pair.old.skill) + searchable(pair.new.skill)))
         others = [by_name[word] for word in words & by_name.keys() if by_name[word] is not pair]
         names = [posixpath.relpath(f"/{other.path}", posixpath.dirname(f"/{pair.path}")) for other in others]
         old = dict(pair.old.linked) | {name: other.old.skill for name, other in zip(names, others, strict=True)}

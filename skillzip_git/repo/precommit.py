@@ -47,7 +47,7 @@ def with_hook(text: str, repo: str, rev: str) -> str:
         edited = _inserted(text, entry_text(repo, rev))
         if yaml.safe_load(edited) == config | {"repos": [*repos, _entry(repo, rev)]}:
             return edited
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError, RecursionError):
         pass
     raise InputError(
         "it is not a pre-commit configuration with a block list under `repos`, so it was left alone. "

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind
+from skillzip_git.document.scan import MAX_DEPTH
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import decode, naming
 from skillzip_git.zip.cost import Costs
@@ -14,6 +15,10 @@ from skillzip_git.zip.cost import Costs
 OWN_FILE = ".skillzip.toml"
 PYPROJECT = "pyproject.toml"
 
+_MAX_BYTES = 1_000_000
+# tomllib takes quadratic time and memory for a key of many parts.
+_DEEP_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{{0,99}}+"|'[^'\n]{{0,99}}+')[ \t]*+){{{MAX_DEPTH}}}"""
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep. Flatten it."
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -56,19 +61,30 @@ def load_settings(read: Callable[[str], bytes | None]) -> Settings:
         name, content = PYPROJECT, read(PYPROJECT)
         if content is None or b"skillzip-git" not in content:
             return Settings()
-    import tomllib
-
     with naming(name):
-        try:
-            table = tomllib.loads(decode(content).removeprefix("\ufeff"))
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(f"it is not valid TOML: {error}. Fix the syntax.") from error
+        table = _parsed(content)
         if name == PYPROJECT:
             tools = table.get("tool", {})
             table = tools.get("skillzip-git", {}) if isinstance(tools, dict) else {}
         if not isinstance(table, dict):
             raise InputError("`tool.skillzip-git` must be a table. Write it as [tool.skillzip-git].")
         return Settings(**{key: _checked(key, value) for key, value in table.items()})
+
+
+def _parsed(content: bytes) -> dict[str, Any]:
+    import tomllib
+
+    if len(content) > _MAX_BYTES:
+        raise InputError(f"it has more than {_MAX_BYTES:,} bytes. Make it smaller; patterns can stand for many paths.")
+    text = decode(content).removeprefix("\ufeff")
+    if re.search(_DEEP_KEY, text):
+        raise InputError(_TOO_DEEP)
+    try:
+        return tomllib.loads(text)
+    except RecursionError as error:
+        raise InputError(_TOO_DEEP) from error
+    except ValueError as error:
+        raise InputError(f"it is not valid TOML: {error}. Fix the syntax.") from error
 
 
 def _checked(key: str, value: object) -> Any:

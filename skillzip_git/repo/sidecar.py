@@ -10,6 +10,7 @@ from zlib import crc32
 from skillzip_git.contract.checkpoint import Entry
 from skillzip_git.contract.memory import Memory
 from skillzip_git.errors import InputError
+from skillzip_git.repo.files import MAX_BYTES, too_large
 from skillzip_git.repo.records import from_data, from_values, memory_of, records_of, to_data
 
 FORMAT_VERSION = 1
@@ -49,8 +50,9 @@ def parse(name: str, content: bytes, validate: bool = False) -> Sidecar:
             raise InputError(
                 f"{name} has merge conflict markers. Run `skillzip-git resolve`, which keeps both sides' records."
             ) from error
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise InputError(
-            f"{name} is damaged ({error}). Restore it from git, or delete it and run `skillzip-git init`."
+            f"{name} is damaged ({cause}). Restore it from git, or delete it and run `skillzip-git init`."
         ) from error
     return Sidecar(data, memory)
 
@@ -80,8 +82,11 @@ def serialise(sidecar: Sidecar, newline: str = "\n") -> bytes:
     for name, entries in sidecar.checkpoint.items():
         lines += [f'"{name}": [', *([",\n".join(map(_line, entries))] if entries else []), "],"]
     text = "\n".join([*lines, '"memory": [', *_memory_lines(sidecar.memory), "]", "}", ""])
+    content = text.replace("\n", newline).encode()
+    if len(content) > MAX_BYTES:
+        raise InputError(too_large("its sidecar"))
     validate_write(text)
-    return text.replace("\n", newline).encode()
+    return content
 
 
 def _memory_lines(memory: Memory) -> list[str]:

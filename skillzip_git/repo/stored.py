@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from skillzip_git.contract.extract import contract_of
 from skillzip_git.contract.memory import Memory, Version
 from skillzip_git.contract.mentions import is_own
+from skillzip_git.document.scan import MAX_CHARACTERS
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import decode, sidecar_of, with_lf
 from skillzip_git.repo.sidecar import Sidecar, parse
@@ -66,9 +67,15 @@ class Stored:
         text, memory = "", Memory()
         with suppress(InputError):
             # Raises for a text that is past a limit. The contract is cached, so the gate does not parse it again.
-            text = contract_of(self.text()).document.text
+            text = contract_of(decode(self.skill or b"")).document.text
             memory = self.memory() if self.exists else memory
         return Version(text, memory, self.linked_texts())
+
+
+def searchable(content: bytes | None) -> str:
+    """The text in which to look for names. A file past the limit names nothing, so that it is refused at once."""
+    text = linked_text(content or b"")
+    return text if len(text) <= MAX_CHARACTERS else ""
 
 
 def linked_text(content: bytes) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from skillzip_git.contract.mentions import is_gated_name
 from skillzip_git.errors import InputError
-from skillzip_git.repo.files import cache_home, is_markdown, read, sidecar_of
-from skillzip_git.repo.git import WORKTREE, Git
+from skillzip_git.repo.files import cache_home, is_markdown, read, sidecar_of, too_large
+from skillzip_git.repo.git import WORKTREE, Git, Oversized
 from skillzip_git.repo.journal import recover
 from skillzip_git.repo.settings import OWN_FILE, PYPROJECT, Settings, load_settings
 from skillzip_git.repo.stored import Stored
@@ -52,6 +52,9 @@ class Workspace:
 
     def settings_at(self, commit: str) -> Settings:
         blobs = self.git.blobs((commit, name) for name in (OWN_FILE, PYPROJECT))
+        for (_, name), content in blobs.items():
+            if isinstance(content, Oversized):
+                raise InputError(too_large(name))
         return load_settings(lambda name: blobs.get((commit, name)))
 
     def path_of(self, file: Path) -> str:
@@ -81,12 +84,18 @@ class Workspace:
         return {
             (at, path): (self.on_disk(path) if self.is_plain(path) else Stored(path))
             if at == WORKTREE
-            else Stored(path, blobs.get((at, path)), blobs.get((at, sidecar_of(path))))
+            else _from_blobs(path, blobs.get((at, path)), blobs.get((at, sidecar_of(path))))
             for at, path in wanted
         }
 
     def stored(self, at: str, path: str) -> Stored:
         return self.load([(at, path)])[at, path]
+
+
+def _from_blobs(path: str, skill: bytes | None, sidecar: bytes | None) -> Stored:
+    files = {path: skill, sidecar_of(path): sidecar}
+    fault = next((too_large(name) for name, content in files.items() if isinstance(content, Oversized)), "")
+    return Stored(path, skill, sidecar, fault)
 
 
 def _settings_folder(folder: Path) -> Path | None:
