@@ -1,11 +1,11 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from textwrap import indent
 
 import click
 
 from skillzip_git.cli.options import format_option, paths_argument
-from skillzip_git.cli.output import finish
+from skillzip_git.cli.output import finish, git_add
 from skillzip_git.errors import InputError
 from skillzip_git.github.workflows import FOLDER, workflow_files
 from skillzip_git.repo.batch import run_each
@@ -20,6 +20,7 @@ from skillzip_git.report.build import file_errors
 from skillzip_git.report.safe import name, plain
 from skillzip_git.report.summary import counted
 
+_NAMED_SIDECARS = 5
 _ALLOW_PULL_REQUESTS = (
     "For the scheduled repack, turn on “Allow GitHub Actions to create and approve pull requests” "
     "in the repository's Actions settings."
@@ -36,7 +37,10 @@ _ALLOW_PULL_REQUESTS = (
 def command(
     paths: tuple[str, ...], hook: bool, workflows: bool, repo: str | None, rev: str | None, format: str
 ) -> None:
-    """Adopt skills: write their sidecars, and set up the hook and the workflows."""
+    """Adopt skills, and set up the hook and the workflows.
+
+    Writes a sidecar beside each skill, to be committed with it, and leaves the skill's text alone.
+    """
     workspace = Workspace.open(paths)
     if repo is None:
         repo, installed_rev = installed_from()
@@ -50,11 +54,15 @@ def command(
     selection = select(workspace, paths)
     skills = [*map(workspace.on_disk, find_skills(workspace, selection))]
     results, errors = run_each(partial(_adopt, workspace), skills, parallel=True)
-    written = [workspace.shown(path) for group in (*results, written) for path in group]
+    sidecars = [path for group in results for path in group]
+    wrote = [f"Wrote {name(workspace.shown(path))}" for path in (*sidecars, *written)]
+    if len(sidecars) > _NAMED_SIDECARS:
+        wrote[: len(sidecars)] = [f"Wrote {len(sidecars):,} sidecars, each beside its skill"]
+    written = [workspace.shown(path) for path in (*sidecars, *written)]
     adopted = f"{counted(len(results), 'skill')} adopted." if skills else "No SKILL.md was found."
     kept = [*map(workspace.shown, kept)]
     left = [f"Left {name(path)} as it is. To get a new one, delete it first." for path in kept]
-    lines = "\n".join([*(f"Wrote {name(path)}" for path in written), *left, adopted])
+    lines = "\n".join([*wrote, *left, adopted])
     next_step = (
         "Turn the hook on with `pre-commit install`, and commit the files." if hook else _set_up(workspace, source)
     )
@@ -65,7 +73,7 @@ def command(
     }
     finish(
         format,
-        [lines, next_step, _ALLOW_PULL_REQUESTS if added else ""],
+        [lines, _ignored(workspace, sidecars), next_step, _ALLOW_PULL_REQUESTS if added else ""],
         data,
         file_errors(workspace, errors, selection.refused),
     )
@@ -73,6 +81,13 @@ def command(
 
 def _adopt(workspace: Workspace, stored: Stored) -> list[str]:
     return save(workspace, stored, stored.version(), refresh=True, adopt=True)
+
+
+def _ignored(workspace: Workspace, sidecars: Sequence[str]) -> str:
+    """`git add FOLDER` would skip an ignored sidecar without a word."""
+    if not (sidecars and workspace.repository and workspace.git.ignores(sidecars)):
+        return ""
+    return f"Git ignores sidecars here. To commit them all the same, run:\n  {git_add(workspace, sidecars)}"
 
 
 def _add_hook(workspace: Workspace, source: tuple[str, str] | None) -> list[str]:

@@ -20,16 +20,20 @@ def finish(
 ) -> NoReturn:
     """Print the paragraphs or the data, and exit. The paragraphs must be safe to print already."""
     if format == "json":
-        from skillzip_git.report.json import dump
-
-        listed = [{"path": error.path, "message": error.message} for error in errors]
-        print(dump({**data, "ok": not (failed or errors), "errors": listed}))
+        print(as_json(data, errors, failed))
     elif text := "\n\n".join(filter(None, paragraphs)):
         print(text)
     sys.stdout.flush()
     for error in errors:
         print(f"error: {name(error.path)}: {plain(error.message)}", file=sys.stderr)
     sys.exit(2 if errors else int(failed))
+
+
+def as_json(data: Mapping[str, object], errors: Sequence[FileError], failed: bool) -> str:
+    from skillzip_git.report.json import dump
+
+    listed = [{"path": error.path, "message": error.message} for error in errors]
+    return dump({**data, "ok": not (failed or errors), "errors": listed})
 
 
 def finish_report(report: Report, format: Format, gate: bool = True, advice: str | None = None) -> NoReturn:

@@ -7,9 +7,14 @@ from skillzip_git.report.markdown import Framing, render_markdown
 from skillzip_git.report.results import Report
 from skillzip_git.report.text import render_text
 
+# The job may also have to warn of the settings (twice), a shallow clone (twice) and a comment that failed.
+_OWN_WARNINGS = 5
+
 
 def publish(report: Report, framing: Framing | None = None, failing: bool = True) -> None:
-    print("\n".join(filter(None, [render_text(report), render_annotations(report, failing)])), flush=True)
+    print(
+        "\n".join(filter(None, [render_text(report), render_annotations(report, failing, _OWN_WARNINGS)])), flush=True
+    )
     whole = render_markdown(report, None, framing)
     fits = len(whole.encode()) <= SUMMARY_LIMIT
     add_summary(whole if fits else render_markdown(report, SUMMARY_LIMIT, framing))

@@ -30,14 +30,18 @@ class Annotation(NamedTuple):
         return f"::{self.level} {plain(listed)}::{plain(self.message).translate(_IN_MESSAGE)}"
 
 
-def render_annotations(report: Report, failing: bool = True) -> str:
-    """One command on each line. Without `failing`, what would be an error is a warning."""
+def render_annotations(report: Report, failing: bool = True, reserved: int = 0) -> str:
+    """One command on each line. Without `failing`, what would be an error is a warning.
+
+    `reserved` leaves room for that many other warnings from the same step.
+    """
     everything = [*_annotations(report, "error" if failing else "warning")]
     shown = []
     for level in "error", "warning", "notice":
         alike = [each for each in everything if each.level == level]
-        if len(alike) > _MOST_PER_LEVEL:
-            left_out = len(alike) - _MOST_PER_LEVEL + 1
+        room = _MOST_PER_LEVEL - (reserved if level == "warning" else 0)
+        if len(alike) > room:
+            left_out = len(alike) - room + 1
             alike[-left_out:] = [Annotation(alike[0].level, f"{left_out:,} more are in the full report.")]
         shown += alike
     return "\n".join(map(str, shown))

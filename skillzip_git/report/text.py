@@ -68,7 +68,7 @@ def _skill(group: Triage) -> str:
         for title, changes in summary.by_unit_type(group.other):
             lines.append(f"  {title}")
             lines += _indent(_indent(line for change in changes for line in _change(skill, change, with_id=False)))
-    for finding in skill.findings:
+    for finding in sorted(skill.findings, key=lambda finding: finding.lines[:1]):
         lines.append(f"  {_place(skill.path, finding.lines)}: {finding.kind}: {one_line(finding.message)}")
     return "\n".join(lines)
 
@@ -132,10 +132,10 @@ def _way_on(report: Report, advice: str | None = None) -> str:
     if advice is not None:
         return advice
     restore, accept = summary.way_on(paths, report.base)
-    return (
-        f"To put the text back:\n  {restore}\nIf it is intended, say why:\n  {accept}\n"
-        "Add --only ID to either command to pick single changes by the id in brackets."
-    )
+    commands = f"To put the text back:\n  {restore}\nIf it is intended, say why:\n  {accept}"
+    if summary.count_losses(report) == 1:
+        return commands
+    return f"{commands}\nAdd --only ID to either command to pick single changes by the id in brackets."
 
 
 def _place(path: str, lines: Sequence[int] = ()) -> str:

@@ -33,6 +33,15 @@ def test_init_leaves_the_text_and_keeps_the_memory(repo):
     assert repo.data("init")["written"] == []
 
 
+def test_init_sums_up_many_sidecars_and_names_ignored_ones(unborn):
+    for number in range(6):
+        unborn.write(TEXT, f"s{number}/SKILL.md")
+    unborn.write("*.json\n", ".gitignore")
+    said = unborn.run("init")
+    assert "Wrote 6 sidecars" in said
+    assert "git add --force s0/skillzip.json" in said
+
+
 def test_init_hook_needs_a_whole_source_before_it_writes(unborn):
     unborn.write(TEXT)
     assert "--rev" in unborn.run("init", "--hook", "--repo", "../source", status=2)

@@ -1,6 +1,8 @@
 """Which commits and settings the gate uses, through the steps of action.yml."""
 
 import base64
+import json
+import os
 import re
 import shlex
 
@@ -234,3 +236,17 @@ def test_a_loss_in_a_linked_file_is_marked_there(runner, repo, name):
     result = runner.run(runner.pull_request(name), status=1)
     assert result.annotations("error")[0].startswith(f"::error file={linked},line=4,")
     assert "was line 4 of `references/backup.md`" in result.summary
+
+
+def test_json_is_alone_on_standard_output(repo, tmp_path, monkeypatch):
+    repo.remove(RULE)
+    repo.commit()
+    before, after = repo.git("rev-parse", "HEAD^", "HEAD").split()
+    (tmp_path / "event").write_text(json.dumps({"before": before, "after": after}))
+    for name in [name for name in os.environ if name.startswith(("GITHUB_", "SKILLZIP_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GITHUB_EVENT_NAME", "push")
+    monkeypatch.setenv("GITHUB_EVENT_PATH", str(tmp_path / "event"))
+    monkeypatch.setenv("RUNNER_TEMP", str(tmp_path))
+    data = repo.data("action", status=1)
+    assert (data["ok"], data["errors"], [each["kind"] for each in data["findings"]]) == (False, [], ["removed"])
