@@ -11,7 +11,7 @@ from skillzip_git.errors import InputError
 
 MAX_BYTES = 32_000_000
 
-_SHORTEN = "Make it smaller, or list its skill under `exclude`."
+_SHORTEN = "Make it smaller. The `exclude` setting can skip a skill."
 _SIDECAR = "skillzip.json"
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 

@@ -60,7 +60,14 @@ class Stored:
         return sidecar.memory if sidecar else Memory()
 
     def version(self, validate: bool = False) -> Version:
-        return Version(self.text(), self.memory(validate), self.linked_texts())
+        version = Version(self.text(), self.memory(validate), self.linked_texts())
+        for name, text in version.linked:
+            if is_own(name) and len(text or "") > MAX_CHARACTERS:
+                raise InputError(
+                    f"it links {name}, which has more than {MAX_CHARACTERS:,} characters. "
+                    "Split that file, or list it under `exclude`."
+                )
+        return version
 
     def baseline(self) -> Version:
         """As much of an earlier version as can be read, so that its repair can be committed."""

@@ -129,7 +129,7 @@ def _hunks(text: str, diff: str) -> list[Edit]:
         raise InputError("the patch changes more than one file. Give a diff of this skill alone.")
     first = int(text.startswith("\ufeff"))
     lines = _LINE.findall(text, first)
-    plain = [line.strip("\ufeff").rstrip("\r\n") for line in lines]
+    plain = [*map(_bare, lines)]
     offsets = [*itertools.accumulate(map(len, lines), initial=first)]
     joined = _joined(plain)
     places = [*itertools.accumulate((len(line) + 1 for line in plain), initial=0)]
@@ -139,8 +139,8 @@ def _hunks(text: str, diff: str) -> list[Edit]:
     edits: list[Edit] = []
     done = 0
     for header, stop in zip(headers, [*(header.start() for header in headers[1:]), len(diff)], strict=True):
-        body = [line or " " for line in diff[header.end() : stop].rstrip("\n").split("\n") if not line.startswith("\\")]
-        expected = _joined([line[1:].strip("\ufeff") for line in body if line[0] != "+"])
+        body = _body(diff[header.end() : stop], int(header[2] or 1))
+        expected = _joined([_bare(line[1:]) for line in body if line[0] != "+"])
         stated = int(header[1]) - (header[2] != "0")
         # The stated line first, then anywhere: evolvers seldom count lines right.
         if done <= stated <= len(plain) and joined.startswith(expected, places[stated]):
@@ -159,6 +159,21 @@ def _hunks(text: str, diff: str) -> list[Edit]:
                 edits.append(Edit(offsets[done], offsets[done + 1]))
             done += 1
     return edits
+
+
+def _body(hunk: str, old_lines: int) -> list[str]:
+    """Blank lines at the end are context only as far as the header counts them."""
+    body = [line or " " for line in hunk.rstrip("\n").split("\n") if not line.startswith("\\")]
+    surplus = sum(line[0] != "+" for line in body) - old_lines
+    while surplus > 0 and body[-1].isspace():
+        body.pop()
+        surplus -= 1
+    return body
+
+
+def _bare(line: str) -> str:
+    """Editors add and strip spaces at the ends of lines, in a patch as in a skill."""
+    return line.strip("\ufeff").rstrip()
 
 
 def _joined(lines: list[str]) -> str:

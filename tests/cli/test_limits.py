@@ -46,6 +46,14 @@ def test_too_many_characters(repo):
         assert "more than 4,000,000 characters" in refusal(line)
 
 
+def test_a_linked_file_past_the_limit_is_named_and_can_be_excluded(repo):
+    repo.append("- For details, read [the manual](manual.md).\n")
+    repo.write("x" * 4_000_001, "skills/deploy/manual.md")
+    assert "it links manual.md, which has more than" in repo.hook(status=2)
+    repo.write("exclude = ['manual.md']", ".skillzip.toml")
+    repo.hook()
+
+
 @pytest.mark.parametrize(
     ("path", "piece", "times", "line", "cause"),
     [

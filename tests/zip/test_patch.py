@@ -41,6 +41,11 @@ def test_a_patch_as_git_prints_it(unborn, words, old, new):
     assert apply_patch(old, unborn.git(*words)) == new
 
 
+def test_spaces_at_the_ends_of_lines_do_not_stop_a_hunk():
+    patch = "@@ -5,3 +5,3 @@  \n ### Nightly  \n   \n-- Skip it.  \n+- Run it.\n  \n  \n"
+    assert apply_patch(TEXT, patch) == TEXT.replace("Skip", "Run")
+
+
 def test_a_fragment_may_show_a_diff():
     fragment = "Send this:\n\n```diff\n--- a\n+++ b\n@@ -1 +1 @@\n-x\n+y\n```\n"
     assert apply_patch(TEXT, fragment) == f"{TEXT}\n{fragment}"
