@@ -106,7 +106,7 @@ class Alignment:
         matches = {unit: self._judge(unit, (self._twins[unit],), {}) for unit in changed if unit in self._twins}
         doubtful = [unit for unit in changed if unit not in matches or not matches[unit].proved]
         if doubtful:
-            proofs = Proofs(self.old, self.new, doubtful, fresh)
+            proofs = Proofs(self.old, self.new, doubtful, fresh, self.gap)
             matches |= proofs.matches
             for unit in proofs.matches:
                 self._place(unit, proofs.places.get(unit))

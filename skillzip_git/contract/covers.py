@@ -12,7 +12,7 @@ from skillzip_git.contract.mood import Strength
 from skillzip_git.contract.terms import Terms
 from skillzip_git.contract.units import Unit
 from skillzip_git.contract.words import Kind, are_opposite
-from skillzip_git.document.blocks import Block, BlockKind
+from skillzip_git.document.blocks import Block, BlockKind, Span
 
 # Past this many lookups, reading every block once is cheaper than searching for each.
 _FEW_LOOKUPS = 24
@@ -55,17 +55,20 @@ class Covers:
                     if cover is not unit and (relation := relate(cover, unit)) is not Relation.UNPROVED:
                         yield cover, relation
 
-    def exception_between(self, cover: Unit, unit: Unit, shared: Collection[str] = ()) -> bool:
+    def exception_between(self, cover: Unit, unit: Unit, shared: Collection[str] = (), gap: Span | None = None) -> bool:
         """Whether something in the scopes from `cover` down to `unit` might suspend the cover.
 
-        `shared` are the spellings of sentences that follow both, and so qualify both alike.
+        `shared` are the spellings of sentences that follow both, and so qualify both alike. `gap` is where the
+        unit would stand in this contract, if it comes from another version.
         """
+        first, last = gap or (unit.start, unit.start)
+        between = min(cover.start, first), max(cover.start, last)
         for depth in range(len(cover.path), len(unit.path) + 1):
             index = self._index(unit.path[:depth])
             inner = depth > len(cover.path)
             others = {other for word in [*_rarest(cover.content, index), ""] for other in index.get(word, ())[:200]}
             others = {other for other in others - {cover, unit} if other.spelling not in shared}
-            if any(_might_suspend(other, cover, unit, inner) for other in others):
+            if any(_might_suspend(other, cover, unit, inner, between) for other in others):
                 return True
         return False
 
@@ -94,17 +97,13 @@ def _announces_exception(unit: Unit) -> bool:
     return bool(words & {"rule", "rules", "above", "general"}) and bool(words & (_EXCEPTION_WORDS | {"not", "no"}))
 
 
-def _might_suspend(other: Unit, cover: Unit, unit: Unit, inner: bool) -> bool:
+def _might_suspend(other: Unit, cover: Unit, unit: Unit, inner: bool, between: Span) -> bool:
     if relate_wording(cover.statement, other.statement) is not Relation.UNPROVED:
         return False
     if inner and _announces_exception(other):
         return True
     shared = len(other.content & cover.content)
-    if (
-        not inner
-        and unit.statement.guard == cover.statement.guard
-        and not min(cover.start, unit.start) < other.start < max(cover.start, unit.start)
-    ):
+    if not inner and unit.statement.guard == cover.statement.guard and not between[0] < other.start < between[1]:
         return False
     if shared * 2 < min(len(cover.content), len(other.content)) or not shared:
         return False

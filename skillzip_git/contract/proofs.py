@@ -1,7 +1,7 @@
 """Every way in which the new version can provably require what an old unit did, in other words or another place."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 from skillzip_git.contract.cases import Cases, named_frames
 from skillzip_git.contract.changes import ChangeKind, UnitType
@@ -14,9 +14,10 @@ from skillzip_git.contract.extract import Contract
 from skillzip_git.contract.match import Match
 from skillzip_git.contract.templates import called_procedure, procedure_steps, readings
 from skillzip_git.contract.units import Form, Unit
-from skillzip_git.document.blocks import Block
+from skillzip_git.document.blocks import Block, Span
 
 _ABSORBED = Drift(ChangeKind.ABSORBED)
+_SENTENCES_READ = 12
 
 
 def step_form(unit: Unit) -> Hashable:
@@ -26,12 +27,17 @@ def step_form(unit: Unit) -> Hashable:
 
 
 class Proofs:
-    def __init__(self, old: Contract, new: Contract, units: Sequence[Unit], fresh: Collection[Unit]) -> None:
-        """`units` are the old units to prove. `fresh` are the new ones that the old version lacked in their scope."""
+    def __init__(
+        self, old: Contract, new: Contract, units: Sequence[Unit], fresh: Collection[Unit], gap: Callable[[int], Span]
+    ) -> None:
+        """`units` are the old units to prove. `fresh` are the new ones that the old version lacked in their scope.
+
+        `gap` tells where an old offset falls in the new text.
+        """
         self.matches: dict[Unit, Match] = {}
         # Where the unit now stands, if it has a place of its own.
         self.places: dict[Unit, int] = {}
-        self._old, self._new = old, new
+        self._old, self._new, self._gap = old, new, gap
         in_order = sorted(fresh, key=lambda unit: unit.start)
         self._readings = {reading.unit: reading for unit in in_order for reading in readings(new, unit)}
         # A fresh rule cannot stand in for narrower ones until the old version is shown to have required it.
@@ -113,7 +119,10 @@ class Proofs:
     def _by_wider_rule(self, units: Sequence[Unit]) -> None:
         for unit in units:
             for cover, _ in self._covers.of(unit):
-                if cover not in self._unestablished and not self._covers.exception_between(cover, unit):
+                if cover in self._unestablished:
+                    continue
+                shared = _following(self._old, unit) & _following(self._new, cover)
+                if not self._covers.exception_between(cover, unit, shared, self._gap(unit.start)):
                     self._prove(unit, cover, _ABSORBED)
                     break
 
@@ -171,6 +180,10 @@ class Proofs:
 
     def _excepted(self, cover: Unit) -> frozenset[str]:
         return self._readings[cover].excepted if cover in self._readings else frozenset()
+
+
+def _following(contract: Contract, unit: Unit) -> set[str]:
+    return {other.spelling for other in contract.units_of(unit.block)[unit.position + 1 :][:_SENTENCES_READ]}
 
 
 def _by_place(contract: Contract, texts: Collection[str]) -> dict[tuple[str, tuple[str, ...]], list[Block]]:

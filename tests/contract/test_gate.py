@@ -403,3 +403,11 @@ def test_an_approval_counts_once_and_for_its_own_loss():
 )
 def test_audit_demands_proof(old, new, covered):
     assert (kinds(audit(SKILL, edited(old, new).text), STRICT_KINDS) == []) is covered
+
+
+@pytest.mark.parametrize("shift", range(0, 12, 2))
+def test_an_exception_counts_only_where_it_stands_between_the_copies(shift):
+    rule, exception = "- Never retry a failed upload.\n", "- You may retry a failed upload to the test mirror.\n"
+    copy, short, long = rule.replace("Never", "Do not"), "- Quote every path.\n", "- Quote every path.\n" * (shift + 1)
+    assert kinds(audit(long + rule + copy + exception, short + rule + exception), STRICT_KINDS) == []
+    assert kinds(audit(short + rule + exception + copy, long + rule + exception), STRICT_KINDS) == ["removed"]
