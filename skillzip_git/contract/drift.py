@@ -9,7 +9,14 @@ from itertools import chain
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.clauses import inherited_sign
 from skillzip_git.contract.frames import Role
-from skillzip_git.contract.omission import lost_from_guard_lists, lost_guards, lost_items, lost_values, token_drift
+from skillzip_git.contract.omission import (
+    folded_into_ranges,
+    lost_from_guard_lists,
+    lost_guards,
+    lost_items,
+    lost_values,
+    token_drift,
+)
 from skillzip_git.contract.reversal import reversals
 from skillzip_git.contract.sides import Drift, Side, quote
 from skillzip_git.contract.tweaks import tweaks
@@ -40,7 +47,7 @@ def drift(
     old_names = {frame.name for frame in before.frames}
     over = (frame for frame in after.frames if frame.name not in old_names or frame.role is Role.GUARD)
     around = content(token for frame in over for token in frame.tokens)
-    missing = before.content - after.content - around
+    missing = before.content - after.content - around - folded_into_ranges(before, after)
     fresh_scopes = content(token for frame in after.frames if frame.name not in old_names for token in frame.tokens)
     losses = chain(
         tweaks(before, after, fresh_scopes),

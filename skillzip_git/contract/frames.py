@@ -48,6 +48,7 @@ additional key important core best practice practices principle principles new m
 instruction instructions requirement requirements constraint constraints reminder reminders remember hard strategy
 strategies and the from of further extra global common basic ground golden critical essential main advice conventions
 insight insights heuristics takeaways round iteration iter epoch update updates addendum & our to follow policy
+restrictions guardrails
 """)
 _COUNTED = lexicon.words("round iteration iter epoch update lesson rule tip note")
 _NEUTRAL_ELSEWHERE = lexicon.words(

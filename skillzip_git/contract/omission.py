@@ -19,6 +19,8 @@ _CONSENT = re.compile(r"confirm|approv|agree|consent|permi|allow|authori|says?$|
 _EMPTY_GUARD = re.compile(r"before (?:you )?(?:proceed|continu|mov)\w*(?: on)?")
 # "(max 3)" sets a limit, where "(see `notes.md`)" and "(e.g. `a.txt`)" explain.
 _LIMIT_OPENERS = lexicon.words("max min at default up limit timeout")
+_NUMBER_LIST = re.compile(r"\b[0-9]{1,4}(?:(?: ,| and| or){1,2} [0-9]{1,4}\b)+")
+_RANGE = re.compile(r"\b([0-9]{1,4}) ?(?:[-–]|to|through) ?([0-9]{1,4})\b")
 
 
 def lost_guards(before: Side, after: Side, around: frozenset[str]) -> Iterator[Drift]:
@@ -92,6 +94,18 @@ def _is_renamed(value: Token, before: Side, after: Side) -> bool:
     return (is_name and not after.content <= before.content) or bool(last and last <= after.vocabulary)
 
 
+def folded_into_ranges(before: Side, after: Side) -> frozenset[str]:
+    """The numbers of a list that a range now spans, as when "2, 3 and 4" became "2-4"."""
+    ranges = {*_RANGE.findall(" ".join(after.words))} - {*_RANGE.findall(" ".join(before.words))}
+    lists = _NUMBER_LIST.findall(" ".join(before.words)) if ranges else ()
+    numbers = {word for listed in lists for word in listed.split() if word.isdigit()}
+    return content(
+        token
+        for token in before.tokens
+        if token.word in numbers and any(int(low) < int(token.word) < int(high) for low, high in ranges)
+    )
+
+
 def lost_items(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:
     required = [token for clause in before.required for token in clause.tokens if token.word not in lexicon.FILLERS]
     added = after.content - before.content
@@ -100,7 +114,9 @@ def lost_items(before: Side, after: Side, missing: frozenset[str]) -> Iterator[D
     items = _items(before.required)
     vanished = [item for item in items if len(content(item) & lost) * 4 >= len(content(item)) * 3]
     new_items = [item for item in _items(after.clauses) if len(content(item) & added) * 2 >= len(content(item))]
-    shorter_list = len(items) > 1 and (_joints(after) < _joints(before) or "|" in before.vocabulary)
+    # A cell has few words, so each counts. A glyph is only part of one.
+    thinner_cell = "|" in before.vocabulary and bool(vanished or len(lost) > 1 or min(lost, default="").isascii())
+    shorter_list = len(items) > 1 and (_joints(after) < _joints(before) or thinner_cell)
     if len(items) > 1 and len(vanished) > len(new_items) and len(lost) > len(added) and (shorter_list or len(lost) > 1):
         yield Drift(ChangeKind.DROPPED, f"drops {quote(sorted(vanished, key=len)[-1])}")
     # With nothing new in its place, more than a word is no mere trimming. Glyphs are parts of words.
@@ -140,12 +156,19 @@ def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token], 
     missing = [text for text in before if text not in after and text not in CODE_LAYOUT]
     missing = [text for text in missing if not text.isalpha() or sense(text.lower()) not in nearby]
     added = [text for text in after if text not in before]
+    if missing == ["if"] and _short_circuits(passage) > _short_circuits([old]):
+        # `if ! test; then` and `test || {` are one condition.
+        missing = []
     # In a diagram or a text template, a word less is a shorter label.
     is_label = old.block.info in _WORDY_CODE and len(missing) == 1 and missing[0].isalpha() and len(before) > 4
     unreplaced = len(missing) > len(added) if old.form is Form.KEY else bool(missing) and not added and not is_label
     if unreplaced or len(_flags(missing)) > len(_flags(added)):
         return Drift(ChangeKind.DROPPED, _drops(_flags(missing) or missing))
     return Drift(ChangeKind.EDITED if missing else ChangeKind.REFINED if added else ChangeKind.REWORDED)
+
+
+def _short_circuits(units: Sequence[Unit]) -> int:
+    return sum(unit.text.count("||") + unit.text.count("&&") for unit in units)
 
 
 def _flags(parts: Sequence[str]) -> list[str]:

@@ -411,3 +411,20 @@ def test_an_exception_counts_only_where_it_stands_between_the_copies(shift):
     copy, short, long = rule.replace("Never", "Do not"), "- Quote every path.\n", "- Quote every path.\n" * (shift + 1)
     assert kinds(audit(long + rule + copy + exception, short + rule + exception), STRICT_KINDS) == []
     assert kinds(audit(short + rule + exception + copy, long + rule + exception), STRICT_KINDS) == ["removed"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "losses"),
+    [
+        ("- Never open ports 2, 3 or 4.", "- Never open ports 2–4.", []),
+        ("- Never open ports 2, 3 or 4.", "- Never open ports 2 to 6.", []),
+        ("- Never open ports 2, 3 or 9.", "- Never open ports 2–3.", ["dropped"]),
+        ("```sh\nif ! make lint; then\n  exit 1\nfi\n```", "```sh\nmake lint || {\n  exit 1\n}\n```", []),
+        ("```sh\nif ! make lint; then\n  exit 1\nfi\n```", "```sh\nmake lint\n  exit 1\n```", ["dropped"]),
+        ("| 名称 | 内容 |\n|-|-|\n| 发布 | 数据表格备份、签名 |", "| 名称 | 内容 |\n|-|-|\n| 发布 | 数据表备份、签名 |", []),
+        ("| 名称 | 内容 |\n|-|-|\n| 发布 | 数据表格备份、签名 |", "| 名称 | 内容 |\n|-|-|\n| 发布 | 数据表格备份 |", ["dropped"]),
+        ("## Rules\n\n- Never tag twice.\n\n## Windows\n\n- Use tabs.", "## Windows\n\n- Use tabs.\n\n## Restrictions\n\n- Never tag twice.", []),
+    ],
+)  # fmt: skip
+def test_a_shorter_way_to_write_the_same(old, new, losses):
+    assert kinds(judge(Version(old + "\n"), Version(new + "\n"))) == losses
