@@ -7,9 +7,11 @@ neighbours. What the other words mean is for the verifying call to judge.
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.contract.clauses import Clause
 from skillzip_git.contract.drift import drift
 from skillzip_git.contract.extract import ENTRY_PREFIX, Contract
 from skillzip_git.contract.frames import Frame, Role
@@ -17,7 +19,7 @@ from skillzip_git.contract.mood import Strength, is_directive, stated_strength
 from skillzip_git.contract.polarity import polarity_faults
 from skillzip_git.contract.values import value_faults
 from skillzip_git.contract.wording import Wording
-from skillzip_git.contract.words import Token, content, is_english, tokenize
+from skillzip_git.contract.words import Kind, Token, content, is_english, tokenize
 
 LONGEST = 12_000
 # Links, code spans, math, comments, placeholders, file mentions and tags, which stay as they are spelled.
@@ -94,8 +96,9 @@ def _verbatim(before: str, after: str) -> Iterator[str]:
 
 def _hedges(one: Wording, other: Wording, verb: str) -> Iterator[str]:
     for clause, words in one.clauses.items():
-        # "Avoid X" may become "no X", and the check of polarity follows it there.
-        strength = stated_strength([token for token in clause.tokens if verb == "adds" or token.word != "avoid"])
+        # "Avoid X" may become "no X", and the check of polarity follows it there. "To avoid X" gives a reason.
+        avoid_hedges = verb == "adds" and ("to", "avoid") not in pairwise(token.word for token in clause.tokens)
+        strength = stated_strength([token for token in clause.tokens if avoid_hedges or token.word != "avoid"])
         if [token.word for token in clause.tokens] == ["more", "generally"]:
             continue
         # A hedge reaches over a list: "A may be here, B there".
@@ -103,7 +106,7 @@ def _hedges(one: Wording, other: Wording, verb: str) -> Iterator[str]:
         kin = [
             each
             for each, theirs in other.clauses.items()
-            if each.content & clause.content
+            if _topic(each) & _topic(clause)
             or len(clause.content) < 2
             or (verb == "drops" and theirs[0].sentence in places and strength is Strength.MAY)
         ]
@@ -112,6 +115,13 @@ def _hedges(one: Wording, other: Wording, verb: str) -> Iterator[str]:
         has_exception = any(token.word in _EXCEPTIONS for each in kin for token in each.tokens)
         if clause.guard in ("unless", "except") and not has_exception:
             yield f"{verb} the exception “{one.quote(words[0])}”"
+
+
+@lru_cache(maxsize=1024)
+def _topic(clause: Clause) -> frozenset[str]:
+    """With the parts of compounds, so that "fixed-size pages" and "fixed sizes" are about one thing."""
+    compounds = (token.text for token in clause.tokens if token.kind is Kind.WORD and "-" in token.text)
+    return clause.content | content(tokenize(" ".join(compounds).replace("-", " ")))
 
 
 def _drifts(before: Sequence[str], after: str) -> Iterator[str]:
@@ -125,8 +135,8 @@ def _drifts(before: Sequence[str], after: str) -> Iterator[str]:
 
 
 def _is_hedged(tokens: Sequence[Token], strength: Strength) -> bool:
-    can = strength is Strength.MAY and any(token.word == "can" for token in tokens)
-    return can or stated_strength(tokens) is strength
+    other_forms = ("can",) if strength is Strength.MAY else ("avoids", "avoiding")
+    return any(token.word in other_forms for token in tokens) or stated_strength(tokens) is strength
 
 
 def _substance(old: Wording, new: Wording) -> Iterator[str]:

@@ -13,6 +13,7 @@ from skillzip_git.contract.words import Kind, stem
 _REFUSALS = frozenset(map(stem, lexicon.words("lack stop prevent differ empty unless otherwise out")))
 _AUXILIARIES = lexicon.COPULAS | lexicon.ARTICLES | lexicon.words("can do")
 _CONTRASTS = lexicon.words("without rather instead")
+_ROOT_LETTERS = 7
 
 
 class _Fate(Enum):
@@ -51,7 +52,7 @@ def _fate(negation: Negation, one: Wording, other: Wording) -> _Fate:
             return _Fate.TURNED
         if opposing > agreeing * 2 and opposing >= ADJACENT * (RIVALRY, 1, 2)[min(rank, 2)]:
             return _Fate.TURNED
-        if agreeing >= ADJACENT:
+        if agreeing >= ADJACENT or (not rank and _is_denied_in_another_form(negation, other)):
             return _Fate.KEPT
         if agreeing >= ADJACENT / 2:
             fate = _Fate.KEPT
@@ -61,6 +62,24 @@ def _fate(negation: Negation, one: Wording, other: Wording) -> _Fate:
         if not rank and _is_only_denied(word, one, other):
             return _Fate.KEPT
     return fate
+
+
+def _is_denied_in_another_form(negation: Negation, other: Wording) -> bool:
+    """As in "avoid explanatory text" and "avoid explanations", or "no fixed-size pages" and "no fixed sizes"."""
+    word = negation.governed[0]
+    return any(
+        kin.name != word.name
+        and not (kin.exact or word.exact or ("-" in kin.token.text and "-" in word.token.text))
+        and kin.denials == word.denials
+        and _root(kin) == _root(word)
+        for each in other.negations
+        if each.word.name == negation.word.name
+        for kin in each.governed[:1]
+    )
+
+
+def _root(word: Word) -> str:
+    return word.token.text.lower().partition("-")[0][:_ROOT_LETTERS]
 
 
 def _twins(word: Word, one: Wording, other: Wording) -> tuple[float, float]:

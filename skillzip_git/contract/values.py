@@ -45,6 +45,9 @@ def _is_prose(word: Word, one: Wording, other: Wording) -> bool:
     if word.token.word == "one":
         return not one.bound(word) and one.counted(word) not in {each.name for each in one.words if each.exact}
     text = word.token.text
+    if word.token.kind is Kind.WORD and text.isupper() and "-" in text:
+        # Capitals that the same passages also write in lower case are emphasis.
+        return all(any(each.token.text == text.lower() for each in side.words) for side in (one, other))
     return (
         bool(_SLASHED_WORDS.fullmatch(text)) and content([word.token]) <= other.content and not _has_path(other, text)
     )

@@ -11,8 +11,15 @@ FAITHFUL = [
     (["Never overwrite the source sheet.", "The source sheet must never be overwritten."], "Never overwrite the source sheet."),
     (["[tip-00001] helpful=2 harmful=0 :: Check the API docs for the page_size limit.", "[tip-00007] helpful=0 harmful=0 :: Check the docs for the row_count limit."], "[tip-00001] helpful=2 harmful=0 :: Check the docs for the page_size/row_count limit."),
     (["Last week a deploy broke because the cache was stale.", "Clear the cache before you deploy."], "Clear the cache before you deploy: a stale cache broke a deploy last week."),
+    (["Prefer the bulk endpoint. For example, prefer `list_all` to many calls."], "Prefer the bulk endpoint. E.g., prefer `list_all` to many calls."),
+    (["Read the cache first. This prevents needless calls to the server."], "Read the cache first to avoid needless server calls."),
+    (["Keep replies short. Avoid explanatory remarks unless the reader asks for an explanation."], "Keep replies short. Avoid explanation unless the reader asks for it."),
+    (["Avoid fixed-size buffers, as they may overflow."], "Avoid fixed sizes for buffers: they may overflow."),
+    (["The pool self-heals after a restart.", "The pool SELF-HEALS after a restart."], "The pool self-heals after a restart."),
 ]  # fmt: skip
 LOSSY = [
+    (["Never sign a draft build with the release key."], "Try to avoid signing a draft build with the release key."),
+    (["Set the mode of the mount to READ-ONLY."], "Set the mode of the mount to read-only."),
     (["Add the header row to the export."], "Do not add the header row to the export."),
     (["Start the job with network access.", "Start the job without network access."], "Start the job without network access."),
     (["List closed tickets in ascending order."], "List closed tickets in descending order."),
