@@ -1,9 +1,10 @@
 """The `skillzip-git` command: finds the subcommand, and turns every failure into a message and an exit code."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NoReturn
 
 import click
@@ -11,8 +12,12 @@ import click
 from skillzip_git.errors import InputError
 
 # Each is a module beside this one with a `command`, imported only when it is called.
-_ORDER = "init hook accept restore check audit diff update compress repack inspect lock unlock split log resolve action"
-COMMANDS = tuple(name for name in _ORDER.split() if find_spec(f"skillzip_git.cli.{name}"))
+COMMANDS = (
+    *("init", "hook", "accept", "restore", "check", "audit", "diff", "update", "compress", "repack"),
+    *("inspect", "lock", "unlock", "split", "log", "resolve", "action"),
+)
+# A run makes many small objects and few cycles, so Python's default of 700 only costs time.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
@@ -23,6 +28,8 @@ class _Commands(click.Group):
         return import_module(f"skillzip_git.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -161,9 +161,8 @@ def _foreign_strength(piece: Sequence[Token]) -> Strength:
 
 
 def _foreign_text(piece: Sequence[Token]) -> str:
-    text = "".join(
-        token.word if token.kind is Kind.GLYPH else f" {token.word} "
-        for token in piece
-        if token.kind in (Kind.WORD, Kind.GLYPH)
-    )
-    return "" if text.isascii() and " asla " not in text else text
+    word_kinds = Kind.WORD, Kind.GLYPH
+    words = [token for token in piece if token.kind in word_kinds]
+    if all(word.isascii() and word != "asla" for _, _, word in words):
+        return ""
+    return "".join(word if kind is Kind.GLYPH else f" {word} " for kind, _, word in words)

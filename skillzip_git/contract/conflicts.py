@@ -37,9 +37,8 @@ _RIVALS_KEPT = 8
 
 def conflict_findings(version: Version) -> list[Finding]:
     contract = contract_of(version.text)
-    units = prose_units(contract)
     pairs = {}
-    for unit, other, dispute in _conflicts(contract, _stances(units), units):
+    for unit, other, dispute in _conflicts(contract, _stances(prose_units(contract))):
         first, second = sorted((unit, other), key=lambda each: each.start)
         lines = (contract.document.line_at(first.start), contract.document.line_at(second.start))
         message = f"“{_flat(first)}” conflicts with “{_flat(second)}”: {dispute.value}."
@@ -71,8 +70,8 @@ def _conflicts_near(contract: Contract, units: Sequence[Unit]) -> list[Conflict]
     return list(_conflicts(contract, stances, possible_rivals(contract, stances)))
 
 
-def _conflicts(contract: Contract, asked: Sequence[Stance], among: Iterable[Unit]) -> Iterator[Conflict]:
-    """For each unit behind the stances, one unit that it conflicts with."""
+def _conflicts(contract: Contract, asked: Sequence[Stance], among: Iterable[Unit] = ()) -> Iterator[Conflict]:
+    """For each unit behind the stances, one that it conflicts with: another of them, or one `among` the rest."""
     wanted = {stance.order.unit for stance in asked}
     questions = {stance.question for stance in asked}
     others = (stance for stance in _stances(unit for unit in among if unit not in wanted))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from skillzip_git.contract.changes import Excerpt, UnitType
-from skillzip_git.contract.classify import CODE_LAYOUT, code_type, row_type, sentence_type
+from skillzip_git.contract.classify import CODE_LAYOUT, code_type, row_type
 from skillzip_git.contract.frames import Frame, Role, frame_of
 from skillzip_git.contract.front_matter import front_matter_units
 from skillzip_git.contract.sentences import sentence_spans
@@ -23,7 +23,6 @@ ENTRY_PREFIX = re.compile(r"\\?\[(?:[A-Za-z]+-\d+|[ xX])\\?\]\s+")
 _CODE_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w++(?:[.\-/]\w++)*+|[<>=!|&+*%~-]++|[^\s,;'\"`(){}\[\]\\]")
 _TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#|//) [^\"']*+\Z")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_UNTOUCHABLE = re.compile(r"\$|!`|\]\(|\]\[|\]:|://|<[A-Za-z/!]|(?<!\S)@\S|\bultrathink\b")
 _RULE_OPENING = re.compile(r"\W*(?:\d+\W+)?(?:never|always|do not|don't)\s+\S+\s+\S|.*\bmust\b", re.I)
 # A lead-in such as "Never:" says nothing but what it gives to the entries under it.
 _BARE_ROLES = (Role.NEUTRAL, Role.NEGATIVE, Role.OPTIONAL, Role.EXAMPLE)
@@ -153,12 +152,9 @@ def _sentences(block: Block, frames: tuple[Frame, ...]) -> Iterator[Unit]:
         is_wrapped = (
             any(bisect_left(opens, edge) > bisect_right(closes, edge) for edge in (start, end)) if opens else False
         )
-        editable = plain_block and not (
-            is_wrapped or COMMENT in inline.shadow[start:end] or _UNTOUCHABLE.search(source)
-        )
-        kind = sentence_type(tokens, block, frames, position)
+        detachable = plain_block and not (is_wrapped or COMMENT in inline.shadow[start:end])
         yield Unit(
-            kind,
+            None,
             Form.SENTENCE,
             block,
             block.start + start,
@@ -167,7 +163,7 @@ def _sentences(block: Block, frames: tuple[Frame, ...]) -> Iterator[Unit]:
             tokens,
             frames,
             position,
-            editable,
+            detachable,
             label=label,
         )
         position += 1

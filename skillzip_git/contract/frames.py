@@ -55,7 +55,7 @@ _NEUTRAL_ELSEWHERE = lexicon.words(
     "规则 規則 注意事项 注意事項 提示 经验教训 ルール ヒント 규칙 팁 kurallar ipuçları notlar"
 )
 _NUMBERING = re.compile(r"\A(?:(?:step|phase|part|stage) )?\d[\d.]*[a-z]? (?:[:.)—–-] )?")
-_ROLES = {
+_ROLE_TITLES = {
     Role.VOID: (
         r"\b(?:no longer|obsolete|superseded|retired|outdated|not apply|not follow)\b"
         r"|^(?:deprecated|ignored?|disabled|removed|archived|old|former|legacy)"
@@ -82,7 +82,7 @@ _ROLES = {
         r"|references$|verified on|realworld impact|origin|背 景|概 述|概 要|개 요|배 경|genel bakış)\b"
     ),
 }
-_TOPICS = {
+_TOPIC_TITLES = {
     Topic.INTERFACE: (
         r"^(?:when (?:not )?to (?:use|activate|apply|invoke)|triggers?$|use (?:this skill )?when|activation$)"
     ),
@@ -97,6 +97,8 @@ _TOPICS = {
         r"|overrides?)\b"
     ),
 }
+_ROLES = [(role, re.compile(pattern)) for role, pattern in _ROLE_TITLES.items()]
+_TOPICS = [(topic, re.compile(pattern)) for topic, pattern in _TOPIC_TITLES.items()]
 _GUARD_OPENERS = lexicon.CONDITIONS | lexicon.words("for in on only during otherwise")
 
 
@@ -105,7 +107,7 @@ def frame_of(scope: Scope, is_title: bool) -> Frame:
     spelled = " ".join(token.word.lower() for token in tokens)
     words = _NUMBERING.sub("", spelled + " ").split() or spelled.split()
     name = " ".join(word for word in words if any(map(str.isalnum, word)) or word in ("<", ">", "<=", ">=", "+", "#"))
-    topic = next((topic for topic, pattern in _TOPICS.items() if re.search(pattern, name)), Topic.NONE)
+    topic = next((topic for topic, pattern in _TOPICS if pattern.search(name)), Topic.NONE)
     return Frame(scope, _role(scope, tokens, name, topic, is_title), topic, name, tokens, content(tokens))
 
 
@@ -114,12 +116,12 @@ def _role(scope: Scope, tokens: tuple[Token, ...], name: str, topic: Topic, is_t
     words = name.split()
     if says_nothing(tokens):
         return Role.NEUTRAL
-    for role, pattern in _ROLES.items():
+    for role, pattern in _ROLES:
         # A long sentence or a skill's title may well mention history or examples without being about them.
         may_mention = (is_sentence and len(words) > 6 and role is not Role.EXAMPLE) or (
             is_title and role is not Role.NEGATIVE
         )
-        if not may_mention and re.search(pattern, name):
+        if not may_mention and pattern.search(name):
             return role
     if is_title:
         return Role.NEUTRAL

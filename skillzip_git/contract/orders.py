@@ -41,21 +41,22 @@ _LONGEST = 40
 def orders_of(unit: Unit) -> Iterator[Order]:
     if unit.form is not Form.SENTENCE or unit.field or unit.block.quoted or any(map(_only_mentions, unit.frames)):
         return
-    if unit.type is UnitType.EVIDENCE or unit.text.rstrip("*_").endswith((":", "?")) or _ALTERNATIVE.match(unit.text):
+    if unit.text.rstrip("*_").endswith((":", "?")) or _ALTERNATIVE.match(unit.text):
         return
     label, tokens = _without_label(unit.tokens)
-    path = (*(frame.name for frame in branches(unit)), *label)
-    roles = {frame.role for frame in unit.frames}
     for piece in map(_spelled_out, _pieces(tokens)):
         if len(piece) > _LONGEST:
             continue
         statement = unit.statement if piece is unit.tokens else read_statement(piece)
-        if statement.strength is Strength.NONE:
+        if statement.strength is Strength.NONE and _is_unbroken(piece) and unit.type is not UnitType.EVIDENCE:
             statement = _reread(piece)
+        if statement.strength is Strength.NONE or unit.type is UnitType.EVIDENCE:
+            continue
+        path = (*(frame.name for frame in branches(unit)), *label)
+        roles = [frame.role for frame in unit.frames]
         # Under "Don't", an entry with a mood of its own is the advice, and a bare one is the fault.
         forbidden = Role.NEGATIVE in roles and not statement.absolute and not stated_strength(piece)
-        is_entry = piece is unit.tokens and not unit.position and opens_with_verb(piece)
-        if statement.strength is Strength.NONE or (forbidden and not is_entry):
+        if forbidden and not (piece is unit.tokens and not unit.position and opens_with_verb(piece)):
             continue
         strength = Strength.MAY if Role.OPTIONAL in roles else statement.strength
         for action in (statement.action, *statement.includes):
@@ -102,11 +103,13 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     yield tokens
 
 
+def _is_unbroken(tokens: Sequence[Token]) -> bool:
+    """Much cheaper than finding the clauses, and it rules out most prose."""
+    return Kind.PAUSE not in [kind for kind, _, _ in tokens]
+
+
 def _reread(tokens: Sequence[Token]) -> Statement:
     """Reads "Lines must not exceed 80 characters" or "Prefer tabs" as an order, whatever its first word is."""
-    # Much cheaper than finding the clauses, and it rules out most prose.
-    if any(token.kind is Kind.PAUSE for token in tokens):
-        return _NO_ORDER
     clauses = clauses_of(tokens, ())
     if not clauses or clauses[0].guard or not all(clause.guard for clause in clauses[1:]):
         return _NO_ORDER

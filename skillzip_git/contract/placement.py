@@ -201,4 +201,6 @@ def _strengths(units: Iterable[Unit]) -> set[Strength]:
 
 
 def _under(unit: Unit, signs: Iterable[Frame]) -> Unit:
-    return replace(unit, frames=(*(frame for frame in signs if frame not in unit.frames), *unit.frames))
+    return replace(
+        unit, given_type=unit.type, frames=(*(frame for frame in signs if frame not in unit.frames), *unit.frames)
+    )

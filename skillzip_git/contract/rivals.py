@@ -35,7 +35,8 @@ def possible_rivals(contract: Contract, stances: Iterable[Stance]) -> list[Unit]
 
 
 def _prose(contract: Contract) -> list[Block]:
-    return [block for block in contract.document.blocks if block.kind in (BlockKind.PARAGRAPH, BlockKind.HEADING)]
+    kinds = BlockKind.PARAGRAPH, BlockKind.HEADING
+    return [block for block in contract.document.blocks if block.kind in kinds and not block.quoted]
 
 
 def _matching(pieces: list[Piece], searches: Iterable[Search]) -> list[Piece]:

@@ -7,8 +7,10 @@ from skillzip_git.document.blocks import Span
 from skillzip_git.document.inline import Inline
 
 _ENCLOSED = re.compile(r"\([^()]{0,400}+\)|\"[^\"]{0,400}+\"|“[^”]{0,400}+”|（[^（）]{0,400}+）|「[^」]{0,400}+」")
+# A pattern that opens with a set of characters is searched for several times faster.
 _BOUNDARY = re.compile(
-    r"(?P<stop>[.!?][\"'”’)\]\0]*+)(?=[\s\x02])|[。！？][”」）\0]*+|(?P<line>\n)|(?P<comment>\x02++)"
+    r"[.!?。！？\n\x02](?:(?<=[.!?])(?P<stop>[\"'”’)\]\0]*+)(?=[\s\x02])|(?<=[。！？])[”」）\0]*+"
+    r"|(?<=\n)(?P<line>)|(?<=\x02)(?P<comment>\x02*+))"
 )
 _NEXT = re.compile(r"[\s\x00\x02]*+(\w+|.?)", re.S)
 _LAST_WORD = re.compile(r"[\w.]+\Z")

@@ -1,6 +1,7 @@
 """One side of an author's edit, ready to be compared with the other."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillzip_git.contract.changes import ChangeKind
@@ -10,6 +11,8 @@ from skillzip_git.contract.words import Kind, Token, content
 
 # Clauses are compared pairwise, so a sentence with more than this is read only so far.
 _MOST_CLAUSES = 100
+# One unit is often set against several others, or against one in both directions.
+_clauses = lru_cache(maxsize=64)(clauses_of)
 
 
 class Drift(NamedTuple):
@@ -26,7 +29,7 @@ class Side:
         for unit in units:
             tokens = [swaps.get(token.word, token) for token in unit.tokens]
             self.tokens += tokens
-            self.clauses += clauses_of(tokens, unit.frames if inherits else ())
+            self.clauses += _clauses(tuple(tokens), unit.frames if inherits else ())
         self.required = [clause for clause in self.clauses if not clause.aside and clause.content]
         self.guards = [clause for clause in self.clauses if clause.guard]
         self.main = next((clause for clause in self.required if not clause.guard), None)

@@ -55,6 +55,10 @@ _MODALS = {"must": Strength.MUST, "should": Strength.SHOULD}
 # A sentence with one of these states something, whatever its first word is.
 _STATING = lexicon.COPULAS | lexicon.OBLIGATIONS | lexicon.ADVICE | lexicon.PERMISSIONS | lexicon.words("can : = → —")
 _PLACE_GUARDS = lexicon.words("for in during on")
+_SHOUTED = lexicon.OBLIGATIONS | lexicon.words("do not should only all every before after you")
+_ASKING_VERBS = lexicon.words(
+    "check ask see verify determine test tell report note say explain record log decide confirm state show document"
+)
 
 
 def read_statement(tokens: Sequence[Token], label: Sequence[Token] = ()) -> Statement:
@@ -116,13 +120,8 @@ def _words(tokens: Sequence[Token]) -> list[str]:
     if colon and is_emphasis(tokens[:colon]):
         tokens = tokens[colon + 1 :]
     words: list[str] = []
-    for at, token in enumerate(tokens):
-        if token.kind is Kind.LITERAL:
-            words.append(f"`{token.text}`")
-        elif token.kind is not Kind.WORD or (at and token.text != token.text.lower() and not _is_shouted(token)):
-            words.append(token.text)
-        else:
-            words.append(_usual_spelling(token.word))
+    for token in tokens:
+        words.append(_usual_spelling(token, not words))
         for length in (3, 2, 1) if words[-1] in _PHRASE_ENDS else ():
             if same := lexicon.SAME_PHRASES.get(tuple(words[-length:])):
                 words[-length:] = same
@@ -130,23 +129,13 @@ def _words(tokens: Sequence[Token]) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _usual_spelling(word: str) -> str:
-    word = lexicon.SAME_WORDS.get(word) or lexicon.NUMBER_WORDS.get(word, word)
+def _usual_spelling(token: Token, is_first: bool) -> str:
+    if token.kind is Kind.LITERAL:
+        return f"`{token.text}`"
+    if token.kind is not Kind.WORD or not (is_first or token.text == token.text.lower() or token.word in _SHOUTED):
+        return token.text
+    word = lexicon.SAME_WORDS.get(token.word) or lexicon.NUMBER_WORDS.get(token.word, token.word)
     return _BRITISH.sub(lambda match: "or" if match[0] == "our" else "iz", word)
-
-
-def _is_shouted(token: Token) -> bool:
-    return token.word in lexicon.OBLIGATIONS or token.word in (
-        "do",
-        "not",
-        "should",
-        "only",
-        "all",
-        "every",
-        "before",
-        "after",
-        "you",
-    )
 
 
 def _order(words: list[str]) -> tuple[Strength, bool, bool, list[str]] | None:
@@ -229,26 +218,7 @@ def _trailing_guard(action: list[str]) -> int:
     ):
         return 0
     # "Check if it exists" asks a question; it does not set a condition.
-    asks = action[0] in (
-        "check",
-        "ask",
-        "see",
-        "verify",
-        "determine",
-        "test",
-        "tell",
-        "report",
-        "note",
-        "say",
-        "explain",
-        "record",
-        "log",
-        "decide",
-        "confirm",
-        "state",
-        "show",
-        "document",
-    )
+    asks = action[0] in _ASKING_VERBS
     return (
         0
         if (asks and action[markers[0]] == "if" and "and" not in action) or {",", ";", ":", "—", "("} & set(action)

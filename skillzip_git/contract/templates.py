@@ -61,7 +61,7 @@ def readings(contract: Contract, unit: Unit) -> Iterator[Reading]:
     if words[:2] == ["except", "for"] and "," in words:
         comma = words.index(",")
         names = frozenset(" ".join(words[2:comma]).split(" and "))
-        yield Reading(replace(unit, tokens=unit.tokens[comma + 1 :], type=UnitType.RULE), (unit,), names)
+        yield Reading(replace(unit, tokens=unit.tokens[comma + 1 :], given_type=UnitType.RULE), (unit,), names)
     over = unit.frames[-1] if unit.frames else None
     if not over or not over.scope.opener or over.scope.kind not in (ScopeKind.ITEM, ScopeKind.LEAD_IN):
         return
@@ -69,7 +69,7 @@ def readings(contract: Contract, unit: Unit) -> Iterator[Reading]:
     if len(leads) != 1 or len(contract.units_of(unit.block)) != 1 or unit.type is UnitType.STEP:
         return
     for tokens in _written_out(leads[0], over, unit.tokens):
-        yield Reading(replace(unit, tokens=tokens, frames=unit.frames[:-1], type=UnitType.RULE), (leads[0], unit))
+        yield Reading(replace(unit, tokens=tokens, frames=unit.frames[:-1], given_type=UnitType.RULE), (leads[0], unit))
 
 
 def _written_out(lead: Unit, frame: Frame, entry: tuple[Token, ...]) -> Iterator[tuple[Token, ...]]:

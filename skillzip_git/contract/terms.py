@@ -1,6 +1,7 @@
 """The words of an order, less the differences of form that never change its meaning."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from skillzip_git.contract import lexicon
 from skillzip_git.contract.words import stem
@@ -43,6 +44,7 @@ def _is_filler(words: Sequence[str], at: int, negated: bool) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 16)
 def singular(word: str) -> str:
     if (
         not word.islower()

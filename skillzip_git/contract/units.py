@@ -1,15 +1,19 @@
 """The typed pieces of a contract."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
 from skillzip_git.contract.changes import UnitType
+from skillzip_git.contract.classify import sentence_type
 from skillzip_git.contract.frames import Frame, Role
 from skillzip_git.contract.statement import Statement, read_statement
 from skillzip_git.contract.words import Token, content, spelling
 from skillzip_git.document.blocks import Block
 from skillzip_git.document.document import digest
+
+_UNTOUCHABLE = re.compile(r"\$|!`|\]\(|\]\[|\]:|://|<[A-Za-z/!]|(?<!\S)@\S|\bultrathink\b")
 
 
 class Form(Enum):
@@ -21,7 +25,8 @@ class Form(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Unit:
-    type: UnitType
+    # None where the words decide. Most sentences are never asked for their type.
+    given_type: UnitType | None
     form: Form
     block: Block
     start: int
@@ -32,12 +37,21 @@ class Unit:
     frames: tuple[Frame, ...]
     # Its place among the units of its block.
     position: int = 0
-    # Whether compression may cut it out without touching code, links, placeholders or markup.
-    editable: bool = False
+    # Whether it is a sentence of a plain paragraph, with no markup that reaches past its ends.
+    detachable: bool = False
     # The front matter key that it belongs to.
     field: str = ""
     # The bold label that opens its block, with the colon. It speaks for every sentence there.
     label: tuple[Token, ...] = ()
+
+    @cached_property
+    def type(self) -> UnitType:
+        return self.given_type or sentence_type(self.tokens, self.block, self.frames, self.position)
+
+    @property
+    def editable(self) -> bool:
+        """Whether compression may cut it out without touching code, links, placeholders or markup."""
+        return self.detachable and not _UNTOUCHABLE.search(self.text)
 
     @cached_property
     def spelling(self) -> str:

@@ -48,7 +48,7 @@ _TOKEN = re.compile(
     r"|(?P<symbol>[<>!=]=|[-=]>|\S)",
     re.A,
 )
-_SPANNING = re.compile(r"[\"<]|(?<!\w)'")
+_SPANNING = re.compile(r"[\"<'](?<!\w')")
 _PIECE = re.compile(rf"(?:{_QUOTE}|{_TAG}|\S)+")
 _ATOM = Token(Kind.LITERAL, ATOM, ATOM)
 _GLYPH = re.compile(f"[{_GLYPHS}]")
@@ -58,10 +58,12 @@ _CAMEL_CASE = re.compile(r"\A[a-z]+[A-Z]")
 _PARTS = re.compile(r"[^\W_]+")
 _TYPOGRAPHY = {"’": "'", "‘": "'", "“": '"', "”": '"', "\ufe0f": "", MARKUP: "", COMMENT: " "}
 _CONTRACTIONS = {"can't": ("can", "not"), "cannot": ("can", "not"), "won't": ("will", "not")}
+_KINDS = {"literal": Kind.LITERAL, "number": Kind.NUMBER, "pause": Kind.PAUSE}
 _ENDINGS = frozenset(".!。！;；,，:：")
 # Without its hyphen each of these is another word.
 _KEEP_HYPHEN = lexicon.words("re-sign re-cover re-create re-sort re-sent re-serve re-form re-lease re-solve")
-_stemmer = Stemmer.Stemmer("english")
+# Its own cache is slower than none, and `stem` has one.
+_stemmer = Stemmer.Stemmer("english", maxCacheSize=0)
 
 
 def tokens_of(inline: Inline, start: int, end: int) -> tuple[Token, ...]:
@@ -120,6 +122,7 @@ def _literal(text: str) -> Token:
     return Token(Kind.LITERAL, text, text)
 
 
+@lru_cache(maxsize=1 << 16)
 def _classify(text: str, group: str) -> tuple[Token, ...]:
     if group == "literal" and _PLAIN_WORDS.fullmatch(text) and not _CAMEL_CASE.search(text) and text.count("/") < 2:
         if "/" in text:
@@ -131,8 +134,7 @@ def _classify(text: str, group: str) -> tuple[Token, ...]:
         if word in _CONTRACTIONS or word.endswith("n't"):
             return tuple(Token(Kind.WORD, part, part) for part in _CONTRACTIONS.get(word, (word[:-3], "not")))
         return (Token(Kind.WORD, text, word if word in _KEEP_HYPHEN else word.replace("-", "")),)
-    kinds = {"literal": Kind.LITERAL, "number": Kind.NUMBER, "pause": Kind.PAUSE}
-    return (Token(kinds.get(group, Kind.GLYPH if _GLYPH.match(text) else Kind.SYMBOL), text, text),)
+    return (Token(_KINDS.get(group) or (Kind.GLYPH if _GLYPH.match(text) else Kind.SYMBOL), text, text),)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -168,10 +170,11 @@ def content(tokens: Iterable[Token]) -> frozenset[str]:
 
 def spelling(tokens: Sequence[Token]) -> str:
     """The tokens as one string that emphasis, wrapping and a capital first letter do not change."""
-    return " ".join(
-        token.word if token.kind is Kind.WORD and (at == 0 or token.word in lexicon.FUNCTION_WORDS) else token.text
-        for at, token in enumerate(tokens)
-    )
+    plain, lowered = Kind.WORD, lexicon.FUNCTION_WORDS
+    words = [word if kind is plain and word in lowered else text for kind, text, word in tokens]
+    if tokens and tokens[0].kind is plain:
+        words[0] = tokens[0].word
+    return " ".join(words)
 
 
 def plain_words(tokens: Iterable[Token]) -> list[str]:

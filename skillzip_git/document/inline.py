@@ -15,7 +15,7 @@ COMMENT = "\2"
 _HAS_MARKUP = re.compile(r"[*_`\[<\\&~]")
 _QUOTE_PREFIX = re.compile(r"(?<=\n)[ \t>]+")
 _STYLE_TAG = re.compile(r"</?(?:b|i|u|em|strong|code|kbd|sub|sup|span|p|br|hr|div|summary|details)\b[^>]*>", re.I)
-_RESERVED = str.maketrans("\0\1\2\r\n\t\xa0", "\ufffd\ufffd\ufffd \n  ")
+_STAND_INS = dict.fromkeys((MARKUP, ATOM, COMMENT), "\ufffd") | dict.fromkeys("\r\t\xa0", " ")
 
 
 class Inline(NamedTuple):
@@ -27,7 +27,9 @@ class Inline(NamedTuple):
 
 
 def read_inline(source: str) -> Inline:
-    visible = source.translate(_RESERVED)
+    visible = source
+    for character, stand_in in _STAND_INS.items():
+        visible = visible.replace(character, stand_in)
     if "\n" in visible and ">" in visible:
         visible = _QUOTE_PREFIX.sub(lambda prefix: " " * len(prefix[0]), visible)
     if not _HAS_MARKUP.search(visible):

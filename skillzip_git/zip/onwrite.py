@@ -34,7 +34,11 @@ def zip_on_write(old: Version, new: Version, costs: Costs = Costs(), refine: boo
 def _refinements(contract: Contract, patch: Sequence[Unit], costs: Costs) -> Iterator[Candidate]:
     added = set(patch)
     # The old rule may be either half of a new one, so each half's words are searched for.
-    words = [replace(unit, tokens=unit.tokens[:end]) for unit in filter(stands_alone, patch) for end in _ends(unit)]
+    words = [
+        replace(unit, given_type=unit.type, tokens=unit.tokens[:end])
+        for unit in filter(stands_alone, patch)
+        for end in _ends(unit)
+    ]
     near = [unit for block in neighbourhood(contract, words) for unit in contract.units_of(block) if unit not in added]
     for candidate in absorptions(contract, near, costs):
         if candidate.cover in added and candidate.reuse == "implication":

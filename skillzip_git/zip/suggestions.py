@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from rapidfuzz import fuzz
 
@@ -15,6 +16,8 @@ from skillzip_git.contract.units import Form, Unit
 from skillzip_git.contract.words import Kind
 from skillzip_git.document.blocks import BlockKind
 
+_NO_RULES = (UnitType.EVIDENCE, UnitType.STEP)
+_NOT_A_REPEAT = LOSS_KINDS - {ChangeKind.DROPPED} | {ChangeKind.EDITED}
 _LEAST_WORDS = 4
 _LEAST_SCORE = 72
 _WORDS_SEARCHED = 4
@@ -25,7 +28,7 @@ def suggestions(version: Version) -> list[Finding]:
     """The likeliest first."""
     contract = contract_of(version.text)
     paragraphs = (block for block in contract.document.blocks if block.kind is BlockKind.PARAGRAPH and not block.quoted)
-    units = [unit for block in paragraphs for unit in contract.units_of(block) if _is_rule(unit)]
+    units = [unit for block in paragraphs for unit in contract.units_of(block) if _is_statement(unit)]
     found = []
     for _, first, second in sorted(near_misses(units), key=lambda miss: -miss[0]):
         lines = contract.document.line_at(first.start), contract.document.line_at(second.start)
@@ -36,31 +39,28 @@ def suggestions(version: Version) -> list[Finding]:
     return found
 
 
-def _is_rule(unit: Unit) -> bool:
+def _is_statement(unit: Unit) -> bool:
     shown = any(frame.role is Role.EXAMPLE for frame in unit.frames)
-    return (
-        unit.form is Form.SENTENCE
-        and unit.type not in (UnitType.EVIDENCE, UnitType.STEP)
-        and not shown
-        and len(unit.content) >= _LEAST_WORDS
-    )
+    return unit.form is Form.SENTENCE and not shown and len(unit.content) >= _LEAST_WORDS
 
 
 def near_misses(units: Sequence[Unit]) -> Iterator[tuple[float, Unit, Unit]]:
     """Each unit with the earlier one most like it. Only units that share its rarest words are compared."""
-    frequency = Counter(word for unit in units for word in unit.content)
+    frequency = Counter(chain.from_iterable(unit.content for unit in units))
+    shared = sorted((count, word) for word, count in frequency.items() if count > 1)
+    rank = {word: at for at, (_, word) in enumerate(shared)}
     postings: dict[str, list[Unit]] = defaultdict(list)
     for unit in units:
-        rarest = sorted(
-            (word for word in unit.content if frequency[word] > 1), key=lambda word: (frequency[word], word)
-        )
+        rarest = sorted(filter(rank.__contains__, unit.content), key=rank.__getitem__)
         neighbours = dict.fromkeys(
-            other for word in rarest[:_WORDS_SEARCHED] for other in postings[word][-_POSTINGS_READ:]
+            [other for word in rarest[:_WORDS_SEARCHED] for other in postings[word][-_POSTINGS_READ:]]
         )
+        words, least = unit.content, len(unit.content) * 2 / 3
         scored = [
             (score, other)
             for other in neighbours
-            if _may_overlap(other, unit)
+            if len(other.content & words) >= least
+            and _may_overlap(other, unit)
             and (score := fuzz.ratio(sorted(other.content), sorted(unit.content), score_cutoff=_LEAST_SCORE))
         ]
         for score, other in sorted(scored, key=lambda pair: -pair[0])[:2]:
@@ -73,9 +73,7 @@ def near_misses(units: Sequence[Unit]) -> Iterator[tuple[float, Unit, Unit]]:
 
 def _may_overlap(first: Unit, second: Unit) -> bool:
     depth = min(len(first.path), len(second.path))
-    return (
-        first.path[:depth] == second.path[:depth] and len(first.content & second.content) * 3 >= len(second.content) * 2
-    )
+    return first.path[:depth] == second.path[:depth] and first.type not in _NO_RULES and second.type not in _NO_RULES
 
 
 def _may_agree(first: Unit, second: Unit) -> bool:
@@ -83,10 +81,12 @@ def _may_agree(first: Unit, second: Unit) -> bool:
     values = [{token.word for token in unit.tokens if token.kind is Kind.NUMBER} for unit in (first, second)]
     if values[0] - values[1] and values[1] - values[0]:
         return False
-    kinds = {drift(first, [second], {}).kind, drift(second, [first], {}).kind}
-    return (
-        ChangeKind.EDITED not in kinds and kinds & LOSS_KINDS <= {ChangeKind.DROPPED} and kinds != {ChangeKind.DROPPED}
-    )
+    if first.spelling == second.spelling and first.frames == second.frames:
+        return True
+    if (there := drift(first, [second], {}).kind) in _NOT_A_REPEAT:
+        return False
+    back = drift(second, [first], {}).kind
+    return back not in _NOT_A_REPEAT and {there, back} != {ChangeKind.DROPPED}
 
 
 def _clip(text: str) -> str:
