@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from skillzip_git.contract.mentions import SKILL_NAMES, is_gated_name, is_own, mentions, named_skills
 from skillzip_git.errors import InputError
@@ -52,7 +53,9 @@ def working_copy(workspace: Workspace, stored: Stored, also: Iterable[str] = ())
     """A skill from the working tree with its linked files, and with the files in `also` even if it links none."""
     key = WORKTREE, stored.path
     linked = dict(with_linked(workspace, {key: stored})[key].linked)
-    linked |= {name: _from_disk(workspace, beside(stored.path, name)) for name in also if name not in linked}
+    paths = {name: beside(stored.path, name) for name in also if name not in linked}
+    contents = _from_disk(workspace, paths.values())
+    linked |= {name: contents[path] for name, path in paths.items()}
     return replace(stored, linked=tuple(sorted(linked.items())))
 
 
@@ -93,22 +96,27 @@ def _read(
     }
     stored = {source for source in sources.values() if source[0] != WORKTREE}
     blobs = workspace.git.blobs(stored) if stored else {}
+    on_disk = _from_disk(
+        workspace, [path for (at, path), source in sources.items() if at == WORKTREE and blobs.get(source) is None]
+    )
     contents = {}
     for (at, path), source in sources.items():
         content = blobs.get(source)
         if at == WORKTREE and content is None:
-            content = _from_disk(workspace, path)
+            content = on_disk[path]
             # A file that git ignores is there to be linked, but text that moves into it is never committed.
             content = content if source[0] == WORKTREE else content and b""
         contents[at, path] = content
     return contents
 
 
-def _from_disk(workspace: Workspace, path: str) -> bytes | None:
-    """As git would store it: a symbolic link is the path that it holds, and nothing lies behind one."""
-    file = workspace.root / path
-    if not workspace.is_plain(posixpath.dirname(path) or "."):
-        return b""
+def _from_disk(workspace: Workspace, paths: Collection[str]) -> dict[str, bytes | None]:
+    """As git would store them: a symbolic link is the path that it holds, and nothing lies behind one."""
+    plain = {folder for folder in set(map(posixpath.dirname, paths)) if workspace.is_plain(folder or ".")}
+    return {path: _content(workspace.root / path) if posixpath.dirname(path) in plain else b"" for path in paths}
+
+
+def _content(file: Path) -> bytes | None:
     if os.path.islink(file):  # noqa: PTH114 (Path.is_symlink raises for a name that is too long)
         return os.fsencode(file.readlink())
     try:
