@@ -48,7 +48,8 @@ def render_steps(path: str, steps: Sequence[Step]) -> str:
         place = _place(path, [excerpt.line for excerpt in step.removed[:1] if excerpt.line])
         lines.append(f"{place}: {step.operation} ({one_line(step.reuse)}), saves {counted(step.saved, 'token')}")
         lines += [f"  - {_quote(excerpt.text)}" for excerpt in step.removed]
-        if step.cover:
+        lines += [f"  + {_quote(step.written)}"] if step.written else []
+        if step.cover and step.cover.text != step.written:
             where = f" line {step.cover.line}" if step.cover.line else ""
             lines.append(f"  covered by{where}: {_quote(step.cover.text)}")
     return "\n".join(lines)

@@ -85,3 +85,9 @@ def test_steps_show_what_went_and_what_covers_it():
         "  - Do not push.",
         "  covered by line 5: Never push.",
     ]
+
+
+def test_steps_show_new_text_once():
+    old, new = excerpt("Please do not push.", 20), excerpt("Do not push.", 0)
+    step = Step(Operation.REFINE, "judged wording", (old,), new, 1, written=new.text)
+    assert render_steps("a/SKILL.md", [step]).splitlines()[1:] == ["  - Please do not push.", "  + Do not push."]
