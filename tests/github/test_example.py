@@ -21,3 +21,8 @@ def test_the_example_comment_is_current(on_main, repo, tmp_path, monkeypatch):
     fresh = tmp_path / "example-comment.md"
     fresh.write_bytes(comment.encode())
     assert Sandbox(ROOT).read(EXAMPLE) == comment, f"Copy {fresh} to {EXAMPLE}."
+
+
+def test_the_readme_shows_it():
+    quoted = (line.removeprefix(">").removeprefix(" ") for line in Sandbox(ROOT).read("README.md").splitlines())
+    assert Sandbox(ROOT).read(EXAMPLE).strip() in "\n".join(quoted)
