@@ -14,9 +14,9 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
-from skillzip_git.contract.guard import objection
+from skillzip_git.contract.judging.guard import objection
 from skillzip_git.contract.memory import Version
-from skillzip_git.zip.passages import one_line, passages_of
+from skillzip_git.zip.advice.passages import one_line, passages_of
 from skillzip_git.zip.tokens import count_tokens
 from tests.contract.planting import planted
 

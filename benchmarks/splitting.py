@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from skillzip_git.zip.split import DEFAULT_BUDGET
+from skillzip_git.zip.splitting.split import DEFAULT_BUDGET
 from skillzip_git.zip.tokens import count_tokens
 
 

@@ -11,12 +11,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from skillzip_git.contract.guard import objection
+from skillzip_git.contract.judging.guard import objection
 from skillzip_git.errors import InputError
 from skillzip_git.models.advisor import CachedAdvisor
 from skillzip_git.models.handoff import Handoff
-from skillzip_git.zip.protocols import Shown, Verify
-from skillzip_git.zip.trial import doubt_of
+from skillzip_git.zip.advice.protocols import Shown, Verify
+from skillzip_git.zip.advice.trial import doubt_of
 
 
 def main(pairs: Path, folder: Path) -> None:

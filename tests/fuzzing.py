@@ -5,11 +5,11 @@ import random
 from contextlib import suppress
 
 from skillzip_git.contract.checkpoint import checkpoint
-from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.extraction.extract import contract_of
 from skillzip_git.contract.findings import findings
 from skillzip_git.contract.gate import STRICT_KINDS, approve, audit, judge
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.recovery import restore
+from skillzip_git.contract.restoring.recovery import restore
 from skillzip_git.errors import InputError
 from skillzip_git.repo.sidecar import Sidecar, checkpoint_data, parse, serialise
 from skillzip_git.zip.oneshot import compress

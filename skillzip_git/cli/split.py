@@ -7,7 +7,7 @@ import click
 
 from skillzip_git.cli.options import format_option
 from skillzip_git.cli.output import finish, git_add
-from skillzip_git.contract.tree import MAIN, Tree
+from skillzip_git.contract.linking.tree import MAIN, Tree
 from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import find_skills, select
 from skillzip_git.repo.linking import beside
@@ -18,7 +18,7 @@ from skillzip_git.report.build import file_errors
 from skillzip_git.report.safe import clip, name, one_line, plain
 from skillzip_git.report.summary import counted, token_change
 from skillzip_git.report.unified import unified
-from skillzip_git.zip.split import DEFAULT_BUDGET, Kept, Split
+from skillzip_git.zip.splitting.split import DEFAULT_BUDGET, Kept, Split
 from skillzip_git.zip.tokens import count_tokens
 
 _NAMED_PER_REASON = 3

@@ -13,7 +13,7 @@ from skillzip_git.cli.single import one_skill
 from skillzip_git.contract.changes import Verdict
 from skillzip_git.contract.checkpoint import against_checkpoint, checkpoint
 from skillzip_git.contract.gate import judge
-from skillzip_git.contract.judged import without_judged
+from skillzip_git.contract.judging.judged import without_judged
 from skillzip_git.contract.memory import Version
 from skillzip_git.repo.accrual import accrued, keep_tallies, thresholds_of
 from skillzip_git.repo.discovery import Selection

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillzip_git.contract.changes import Change, ChangeKind, Excerpt, UnitType, Verdict
-from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.extraction.units import Unit
+from skillzip_git.contract.linking.mentions import is_own
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.mentions import is_own
-from skillzip_git.contract.units import Unit
 
 
 class Event(NamedTuple):

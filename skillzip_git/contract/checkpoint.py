@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from skillzip_git.contract.alignment.diff import with_ids
 from skillzip_git.contract.changes import Change, ChangeKind, Excerpt, UnitType
-from skillzip_git.contract.diff import with_ids
-from skillzip_git.contract.extract import contract_of
-from skillzip_git.contract.mood import stated_strength
-from skillzip_git.contract.templates import called_procedure, procedure_steps
-from skillzip_git.contract.units import Form, Unit
-from skillzip_git.contract.words import Kind
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.extraction.units import Form, Unit
+from skillzip_git.contract.language.mood import stated_strength
+from skillzip_git.contract.language.words import Kind
+from skillzip_git.contract.proving.templates import called_procedure, procedure_steps
 from skillzip_git.document.document import digest
 from skillzip_git.document.removal import without_spans
 

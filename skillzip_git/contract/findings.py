@@ -1,10 +1,10 @@
 """Faults of one version of a skill. They are reported, and never fail a check."""
 
 from skillzip_git.contract.changes import Finding
-from skillzip_git.contract.extract import contract_of
-from skillzip_git.contract.front_matter import yaml_fault
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.extraction.front_matter import yaml_fault
+from skillzip_git.contract.extraction.references import References
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.references import References
 
 
 def findings(version: Version) -> list[Finding]:

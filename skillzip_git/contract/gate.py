@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from skillzip_git.contract.align import Alignment
-from skillzip_git.contract.cases import with_recorded_lifts
+from skillzip_git.contract.alignment.align import Alignment
+from skillzip_git.contract.alignment.cases import with_recorded_lifts
+from skillzip_git.contract.alignment.diff import alignment_of, changes_of, in_files, with_ids
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Verdict
-from skillzip_git.contract.conflicts import introduced_conflicts
-from skillzip_git.contract.diff import alignment_of, changes_of, in_files, with_ids
-from skillzip_git.contract.drift import Drift
-from skillzip_git.contract.extract import contract_of
-from skillzip_git.contract.judged import judged_by, unseen_judgements, with_judgements
+from skillzip_git.contract.edits.drift import Drift
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.judging.judged import judged_by, unseen_judgements, with_judgements
 from skillzip_git.contract.memory import Approval, Memory, Version
 from skillzip_git.contract.remembered import pruned, remembered_losses, with_locks
+from skillzip_git.contract.rivalry.conflicts import introduced_conflicts
 
 STRICT_KINDS = LOSS_KINDS | {ChangeKind.EDITED, ChangeKind.NARROWED, ChangeKind.REWORDED, ChangeKind.TRIMMED}
 
@@ -40,7 +40,7 @@ def _changes(old: Version, new: Version) -> Iterator[Change]:
     linked: dict[str, Alignment] = {}
     between: list[Change] = []
     if _may_involve_links(old, new, alignment):
-        from skillzip_git.contract.linked import across_files
+        from skillzip_git.contract.linking.linked import across_files
 
         linked, between = across_files(old, new, alignment)
         alignment = linked.pop("")

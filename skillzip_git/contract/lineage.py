@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Verdict
 from skillzip_git.contract.gate import judge, judge_merge
+from skillzip_git.contract.linking.mentions import is_own
 from skillzip_git.contract.memory import Approval, Version
-from skillzip_git.contract.mentions import is_own
 
 
 @dataclass(frozen=True)

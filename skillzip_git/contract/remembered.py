@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from skillzip_git.contract.align import Alignment, Match
+from skillzip_git.contract.alignment.align import Alignment, Match
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Excerpt, UnitType
-from skillzip_git.contract.covers import Covers
-from skillzip_git.contract.drift import Drift
-from skillzip_git.contract.extract import Contract
-from skillzip_git.contract.judged import without_stale
+from skillzip_git.contract.edits.drift import Drift
+from skillzip_git.contract.extraction.extract import Contract
+from skillzip_git.contract.extraction.units import Unit
+from skillzip_git.contract.judging.judged import without_stale
+from skillzip_git.contract.language.words import content, spelling, tokenize
 from skillzip_git.contract.memory import Absorbed, Memory
-from skillzip_git.contract.units import Unit
-from skillzip_git.contract.words import content, spelling, tokenize
+from skillzip_git.contract.proving.covers import Covers
 from skillzip_git.document.document import digest
 
 _UNCOVERING = LOSS_KINDS | {ChangeKind.NARROWED, ChangeKind.EDITED}

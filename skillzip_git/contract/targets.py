@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from skillzip_git.contract.extract import Contract
-from skillzip_git.contract.units import Unit
+from skillzip_git.contract.extraction.extract import Contract
+from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.document.blocks import BlockKind, Span
 from skillzip_git.document.scopes import Scope, ScopeKind
 from skillzip_git.errors import InputError

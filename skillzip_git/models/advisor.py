@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from skillzip_git.models.requests import Request, Unusable
-from skillzip_git.zip.protocols import Answer, Question
+from skillzip_git.zip.advice.protocols import Answer, Question
 
 _INSTRUCTION_TOKENS = 900
 

@@ -7,8 +7,8 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from skillzip_git.models import prompts
-from skillzip_git.zip import protocols
-from skillzip_git.zip.protocols import Question
+from skillzip_git.zip.advice import protocols
+from skillzip_git.zip.advice.protocols import Question
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter

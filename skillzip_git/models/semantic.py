@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skillzip_git.errors import InputError
-from skillzip_git.zip.protocols import Inference
+from skillzip_git.zip.advice.protocols import Inference
 
 RETRIEVER = "sentence-transformers/all-MiniLM-L6-v2"
 CROSS_ENCODER = "cross-encoder/nli-deberta-v3-small"

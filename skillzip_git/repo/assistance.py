@@ -14,11 +14,11 @@ from skillzip_git.models.endpoint import Endpoint
 from skillzip_git.models.handoff import Handoff
 from skillzip_git.models.semantic import Semantic
 from skillzip_git.repo.workspace import Workspace
-from skillzip_git.zip.assisted import compress_assisted
+from skillzip_git.zip.advice.assisted import compress_assisted
+from skillzip_git.zip.advice.second_opinion import absorb_paraphrases, audit_assisted, clear_losses
 from skillzip_git.zip.onwrite import zip_on_write
 from skillzip_git.zip.repack import Compressor
 from skillzip_git.zip.result import Rewrite
-from skillzip_git.zip.second_opinion import absorb_paraphrases, audit_assisted, clear_losses
 
 HANDOFF = "handoff"
 

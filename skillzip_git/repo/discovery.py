@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from skillzip_git.contract.mentions import SKILL_NAMES
+from skillzip_git.contract.linking.mentions import SKILL_NAMES
 from skillzip_git.repo.files import is_markdown, is_outside, skill_of
 from skillzip_git.repo.workspace import Workspace
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from skillzip_git.contract.mentions import SKILL_NAMES, is_gated_name, is_own, mentions, named_skills
+from skillzip_git.contract.linking.mentions import SKILL_NAMES, is_gated_name, is_own, mentions, named_skills
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import is_outside, read
 from skillzip_git.repo.git import WORKTREE

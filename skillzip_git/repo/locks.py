@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from skillzip_git.contract.alignment.diff import alignment_of
 from skillzip_git.contract.changes import ChangeKind, Excerpt
-from skillzip_git.contract.diff import alignment_of
-from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.extraction.extract import contract_of
 from skillzip_git.contract.gate import approve, judge
 from skillzip_git.contract.memory import Lock, Version
 from skillzip_git.contract.targets import names_lines, units_named

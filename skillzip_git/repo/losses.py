@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from skillzip_git.contract import judged
 from skillzip_git.contract.changes import Change
 from skillzip_git.contract.gate import approve, judge
+from skillzip_git.contract.judging import judged
 from skillzip_git.contract.memory import Version
 from skillzip_git.errors import InputError
 from skillzip_git.repo.batch import run_each
@@ -106,7 +106,7 @@ def accept(workspace: Workspace, reason: str, losses: Losses) -> tuple[str, Sequ
 
 def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change], Sequence[Change]]:
     """Restore the lost text in the working tree. Returns the skill's path, what came back and what is still lost."""
-    from skillzip_git.contract.recovery import restore
+    from skillzip_git.contract.restoring.recovery import restore
 
     if losses.unstaged is None:
         return losses.path, (), ()

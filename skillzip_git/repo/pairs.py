@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from skillzip_git.contract.mentions import GATED_NAMES, is_gated_name, is_own, skill_name
+from skillzip_git.contract.linking.mentions import GATED_NAMES, is_gated_name, is_own, skill_name
 from skillzip_git.repo.discovery import Selection
 from skillzip_git.repo.files import is_markdown, is_outside, sidecar_of, skill_of
 from skillzip_git.repo.git import WORKTREE, Touch

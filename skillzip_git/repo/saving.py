@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skillzip_git.contract.checkpoint import checkpoint
-from skillzip_git.contract.extract import contract_of
-from skillzip_git.contract.judged import without_stale
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.judging.judged import without_stale
 from skillzip_git.contract.memory import Memory, Version
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import sidecar_of

@@ -8,8 +8,8 @@ from skillzip_git.repo.linking import beside, linked_write, working_copy
 from skillzip_git.repo.saving import replace_files, sidecar_for
 from skillzip_git.repo.stored import Stored
 from skillzip_git.repo.workspace import Workspace
-from skillzip_git.zip.signposts import FOLDER
-from skillzip_git.zip.split import Split, split
+from skillzip_git.zip.splitting.signposts import FOLDER
+from skillzip_git.zip.splitting.split import Split, split
 
 
 def split_skill(workspace: Workspace, budget: int, write: bool, stored: Stored) -> tuple[Stored, Split, list[str]]:

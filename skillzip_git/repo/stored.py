@@ -3,9 +3,9 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.linking.mentions import is_own
 from skillzip_git.contract.memory import Memory, Version
-from skillzip_git.contract.mentions import is_own
 from skillzip_git.document.scan import MAX_CHARACTERS
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import decode, sidecar_of, with_lf

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from skillzip_git.contract.biography import Requirement, biography
 from skillzip_git.contract.changes import Verdict
-from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.linking.mentions import is_own
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.mentions import is_own
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import sidecar_of
 from skillzip_git.repo.git import WORKTREE

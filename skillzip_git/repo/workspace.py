@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillzip_git.contract.mentions import is_gated_name
+from skillzip_git.contract.linking.mentions import is_gated_name
 from skillzip_git.errors import InputError
 from skillzip_git.repo.files import cache_home, is_markdown, read, sidecar_of, too_large
 from skillzip_git.repo.git import WORKTREE, Git, Oversized

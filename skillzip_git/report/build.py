@@ -59,13 +59,13 @@ def _skill_report(workspace: Workspace, inspect: bool, tokens: bool, pair: Pair)
 
 def _findings(workspace: Workspace, version: Version, verdict: Verdict) -> list[Finding]:
     from skillzip_git.contract.budget import Budget
-    from skillzip_git.contract.conflicts import conflict_findings
     from skillzip_git.contract.findings import findings
+    from skillzip_git.contract.rivalry.conflicts import conflict_findings
     from skillzip_git.zip.suggestions import suggestions
 
     found = [*findings(version), *conflict_findings(version), *suggestions(version)]
     if version.linked:
-        from skillzip_git.contract.linked_findings import linked_findings
+        from skillzip_git.contract.linking.linked_findings import linked_findings
 
         found += linked_findings(version)
     is_told = any(change.kind is ChangeKind.BUDGET for change in verdict.changes)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from skillzip_git.contract.diff import alignment_of
-from skillzip_git.contract.extract import Contract, contract_of
+from skillzip_git.contract.alignment.diff import alignment_of
+from skillzip_git.contract.alignment.repointing import Repointing
+from skillzip_git.contract.alignment.rescoping import only_introduces
+from skillzip_git.contract.extraction.extract import Contract, contract_of
+from skillzip_git.contract.extraction.references import References
+from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.memory import Absorbed
-from skillzip_git.contract.references import References
-from skillzip_git.contract.repointing import Repointing
-from skillzip_git.contract.rescoping import only_introduces
-from skillzip_git.contract.units import Unit
 from skillzip_git.document.blocks import BlockKind, Span
 from skillzip_git.document.edits import Edit, apply_edits
 from skillzip_git.document.removal import without_spans

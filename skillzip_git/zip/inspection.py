@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from skillzip_git.contract.changes import Excerpt, Finding, UnitType
 from skillzip_git.contract.checkpoint import checkpoint
-from skillzip_git.contract.extract import Contract, contract_of
-from skillzip_git.contract.frames import Frame, Role
+from skillzip_git.contract.extraction.extract import Contract, contract_of
+from skillzip_git.contract.extraction.units import Unit
+from skillzip_git.contract.language.frames import Frame, Role
 from skillzip_git.contract.memory import Absorbed, Approval, Judged, Version
-from skillzip_git.contract.templates import called_procedure, procedure_steps
-from skillzip_git.contract.units import Unit
+from skillzip_git.contract.proving.templates import called_procedure, procedure_steps
 from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.oneshot import compress
 from skillzip_git.zip.result import Rewrite

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from skillzip_git.contract.extract import Contract, contract_of
+from skillzip_git.contract.extraction.extract import Contract, contract_of
+from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.units import Unit
 from skillzip_git.zip.candidate import Candidate
 from skillzip_git.zip.cost import Costs
-from skillzip_git.zip.equivalence import absorptions
-from skillzip_git.zip.evidence import spare_examples
-from skillzip_git.zip.lifting import lifts
-from skillzip_git.zip.procedures import procedures
 from skillzip_git.zip.result import Rewrite, Step
+from skillzip_git.zip.reuse.equivalence import absorptions
+from skillzip_git.zip.reuse.evidence import spare_examples
+from skillzip_git.zip.reuse.lifting import lifts
+from skillzip_git.zip.reuse.procedures import procedures
+from skillzip_git.zip.reuse.variants import variants
 from skillzip_git.zip.selection import take
 from skillzip_git.zip.tokens import count_tokens
-from skillzip_git.zip.variants import variants
 
 Proposer = Callable[[Contract, Sequence[Unit], Costs], Iterable[Candidate]]
 

@@ -7,18 +7,18 @@ patch makes worth sharing is shared (REFACTOR), and anything else stays as writt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from skillzip_git.contract.coverage import stands_alone
-from skillzip_git.contract.covers import neighbourhood
-from skillzip_git.contract.diff import alignment_of
-from skillzip_git.contract.extract import Contract
+from skillzip_git.contract.alignment.diff import alignment_of
+from skillzip_git.contract.extraction.extract import Contract
+from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.units import Unit
+from skillzip_git.contract.proving.coverage import stands_alone
+from skillzip_git.contract.proving.covers import neighbourhood
 from skillzip_git.zip.candidate import Candidate
 from skillzip_git.zip.cost import Costs
-from skillzip_git.zip.equivalence import absorptions
 from skillzip_git.zip.oneshot import PROPOSERS, shorten
 from skillzip_git.zip.result import Operation, Rewrite
+from skillzip_git.zip.reuse.equivalence import absorptions
 
 
 def zip_on_write(old: Version, new: Version, costs: Costs = Costs(), refine: bool = False) -> Rewrite:

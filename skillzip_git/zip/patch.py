@@ -5,7 +5,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 
-from skillzip_git.contract.extract import contract_of
+from skillzip_git.contract.extraction.extract import contract_of
 from skillzip_git.document.blocks import Block, BlockKind, Item
 from skillzip_git.document.document import LINE_END, Document
 from skillzip_git.document.edits import Edit, apply_edits

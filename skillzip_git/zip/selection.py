@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from skillzip_git.contract.changes import Change
-from skillzip_git.contract.extract import Contract, contract_of
+from skillzip_git.contract.extraction.extract import Contract, contract_of
+from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.gate import STRICT_KINDS, audit
 from skillzip_git.contract.memory import Lock, Version
-from skillzip_git.contract.units import Unit
 from skillzip_git.zip.candidate import Candidate, render
 from skillzip_git.zip.packing import Option, pack
 from skillzip_git.zip.result import Rewrite, Step

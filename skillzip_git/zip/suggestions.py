@@ -7,13 +7,13 @@ from itertools import chain
 from rapidfuzz import fuzz
 
 from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind, Finding, UnitType
-from skillzip_git.contract.coverage import Relation, relate
-from skillzip_git.contract.drift import drift
-from skillzip_git.contract.extract import contract_of
-from skillzip_git.contract.frames import Role
+from skillzip_git.contract.edits.drift import drift
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.extraction.units import Form, Unit
+from skillzip_git.contract.language.frames import Role
+from skillzip_git.contract.language.words import Kind
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.units import Form, Unit
-from skillzip_git.contract.words import Kind
+from skillzip_git.contract.proving.coverage import Relation, relate
 from skillzip_git.document.blocks import BlockKind
 
 _NO_RULES = (UnitType.EVIDENCE, UnitType.STEP)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from skillzip_git.contract.extract import contract_of
-from skillzip_git.contract.judged import id_of
+from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.judging.judged import id_of
 from skillzip_git.contract.memory import Judged, Memory, Source, Version
 from skillzip_git.repo.saving import save
 from skillzip_git.repo.workspace import Workspace

@@ -87,7 +87,7 @@ def test_restore_keeps_the_other_edits_and_stages_nothing(repo):
 
 
 def test_restore_does_not_claim_what_stays_lost(repo, monkeypatch):
-    monkeypatch.setattr("skillzip_git.contract.recovery.restore", lambda old, new, changes: new)
+    monkeypatch.setattr("skillzip_git.contract.restoring.recovery.restore", lambda old, new, changes: new)
     repo.remove(RULE)
     data = repo.data("restore", status=1)
     assert (data["restored"], [each["id"] for each in data["still_lost"]]) == ([], loss_ids(repo))

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from skillzip_git.contract.conflicts import conflict_findings, introduced_conflicts
-from skillzip_git.contract.diff import alignment_of
+from skillzip_git.contract.alignment.diff import alignment_of
 from skillzip_git.contract.memory import Version
+from skillzip_git.contract.rivalry.conflicts import conflict_findings, introduced_conflicts
 
 
 def pairs(table):

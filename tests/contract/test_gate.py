@@ -4,7 +4,7 @@ import pytest
 
 from skillzip_git.contract.gate import STRICT_KINDS, approve, audit, judge
 from skillzip_git.contract.memory import Version
-from skillzip_git.contract.recovery import restore
+from skillzip_git.contract.restoring.recovery import restore
 
 SKILL = """\
 ---

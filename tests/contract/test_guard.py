@@ -1,6 +1,6 @@
 import pytest
 
-from skillzip_git.contract.guard import objection
+from skillzip_git.contract.judging.guard import objection
 from tests.contract.planting import planted
 
 FAITHFUL = [

@@ -3,10 +3,10 @@
 import pytest
 
 from skillzip_git.contract.gate import judge
-from skillzip_git.contract.linked_findings import linked_findings
+from skillzip_git.contract.linking.linked_findings import linked_findings
+from skillzip_git.contract.linking.mentions import mentions, named_skills
 from skillzip_git.contract.memory import Lock, Memory, Version
-from skillzip_git.contract.mentions import mentions, named_skills
-from skillzip_git.contract.recovery import restore
+from skillzip_git.contract.restoring.recovery import restore
 
 PDF = "references/pdf.md"
 GLOBAL = "- Never upload a document to an outside service.\n"

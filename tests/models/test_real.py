@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from skillzip_git.contract.guard import objection
+from skillzip_git.contract.judging.guard import objection
 from skillzip_git.models.advisor import CachedAdvisor
 from skillzip_git.models.endpoint import Endpoint
-from skillzip_git.zip.protocols import Audit, Compare, Comparison, Shown, Verify
+from skillzip_git.zip.advice.protocols import Audit, Compare, Comparison, Shown, Verify
 from tests.models.server import CODE, FRONT, PARAPHRASE, RESULT, RULE, TEXT, TIGHT, WORDY
 
 MODEL = os.environ.get("SKILLZIP_TEST_MODEL", "local")

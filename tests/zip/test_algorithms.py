@@ -6,8 +6,8 @@ from itertools import combinations, count, pairwise
 import pytest
 
 from skillzip_git.zip.packing import Option, pack
-from skillzip_git.zip.placement import Node, place
-from skillzip_git.zip.repair import repeated_runs
+from skillzip_git.zip.reuse.placement import Node, place
+from skillzip_git.zip.reuse.repair import repeated_runs
 
 
 def subsets(items):

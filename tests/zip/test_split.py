@@ -4,7 +4,7 @@ import pytest
 
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.memory import Version
-from skillzip_git.zip.split import split
+from skillzip_git.zip.splitting.split import split
 from skillzip_git.zip.tokens import count_tokens
 
 FRONT = "---\nname: docs\ndescription: Use for documents.\narguments: [target]\n---\n\n# Documents\n\n"

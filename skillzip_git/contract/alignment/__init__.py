@@ -1,0 +1,1 @@
+"""Which unit of one version became which of the next."""

@@ -1,0 +1,179 @@
+"""Edits that leave part of a requirement out: a guard, a value, an argument or a listed item."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.contract.edits.sides import Drift, Side, quote, words_of
+from skillzip_git.contract.extraction.classify import CODE_LAYOUT
+from skillzip_git.contract.extraction.units import Form, Unit
+from skillzip_git.contract.language import lexicon
+from skillzip_git.contract.language.clauses import Clause
+from skillzip_git.contract.language.mood import Strength
+from skillzip_git.contract.language.words import Kind, Token, content, sense, tokenize
+
+_JOINTS = (",", "and", "or", "/", "|", "、", "，", ";", "+")
+_WORDY_CODE = lexicon.words("dot graphviz mermaid plantuml markdown md")
+_CONSENT = re.compile(r"confirm|approv|agree|consent|permi|allow|authori|says?$|asks?$|ok(?:ays?)?$|signs?$")
+# "Before continuing" only says that steps come in order.
+_EMPTY_GUARD = re.compile(r"before (?:you )?(?:proceed|continu|mov)\w*(?: on)?")
+# "(max 3)" sets a limit, where "(see `notes.md`)" and "(e.g. `a.txt`)" explain.
+_LIMIT_OPENERS = lexicon.words("max min at default up limit timeout")
+_NUMBER_LIST = re.compile(r"\b[0-9]{1,4}(?:(?: ,| and| or){1,2} [0-9]{1,4}\b)+")
+_RANGE = re.compile(r"\b([0-9]{1,4}) ?(?:[-–]|to|through) ?([0-9]{1,4})\b")
+
+
+def lost_guards(before: Side, after: Side, around: frozenset[str]) -> Iterator[Drift]:
+    """`around` is what the headings and lead-ins over the new wording say."""
+    replaced = any(guard.content - before.content for guard in after.guards)
+    for clause in before.required:
+        is_hedge = clause.strength in (Strength.MAY, Strength.SHOULD)
+        if not clause.guard or is_hedge or _EMPTY_GUARD.fullmatch(" ".join(token.word for token in clause.tokens)):
+            continue
+        rest = content(token for other in before.clauses if other is not clause for token in other.tokens)
+        own = clause.content - rest or clause.content
+        kept = own & (after.content | around)
+        mostly_kept = len(kept) * 2 > len(own) or len(kept) * 2 == len(own) > 2
+        if mostly_kept or any(_is_same_guard(clause, guard) for guard in after.guards):
+            continue
+        if replaced:
+            yield Drift(ChangeKind.RESCOPED, f"no longer applies {quote(clause.tokens)}")
+        elif not (kept and after.content - before.content):
+            yield Drift(ChangeKind.DROPPED, f"drops the condition {quote(clause.tokens)}")
+
+
+def _is_same_guard(old: Clause, new: Clause) -> bool:
+    overlaps = bool(old.content & new.content)
+    asks_consent = all(any(map(_CONSENT.match, words_of([clause]))) for clause in (old, new))
+    is_reworded = old.guard == new.guard and len(old.content) > 3
+    return _shape(old) == _shape(new) or (overlaps and (asks_consent or is_reworded))
+
+
+def _shape(clause: Clause) -> list[str]:
+    """The words with their values blanked, so that "after 14 days" and "after 3 weeks" are one condition."""
+    shape: list[str] = []
+    for at, token in enumerate(clause.tokens):
+        is_unit = at > 0 and clause.tokens[at - 1].kind is Kind.NUMBER
+        shape.append("" if is_unit or _is_value(token) else token.word)
+    return shape
+
+
+def _is_value(token: Token) -> bool:
+    return token.kind in (Kind.LITERAL, Kind.NUMBER) or token.word in lexicon.NUMBER_WORDS
+
+
+def lost_values(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:
+    """A value may give way to another. It may not just go, nor may a command lose an argument."""
+    binding = (clause for clause in before.clauses if not clause.aside or clause.tokens[0].word in _LIMIT_OPENERS)
+    values = dict.fromkeys(
+        token for clause in binding for token in clause.tokens if token.kind in (Kind.LITERAL, Kind.NUMBER)
+    )
+    gone = [token for token in values if token.word not in after.vocabulary and content([token]) & missing]
+    fresh = {token.text for token in after.tokens if _is_value(token) and token.word not in before.vocabulary}
+    yield from lost_arguments([token for token in values if token.word not in after.vocabulary], sorted(fresh))
+    unreplaced = [token for token in gone if not _is_renamed(token, before, after)]
+    if len(unreplaced) > len(fresh):
+        yield Drift(ChangeKind.DROPPED, _drops([token.text for token in unreplaced]))
+
+
+def lost_arguments(commands: Sequence[Token], successors: Sequence[str]) -> Iterator[Drift]:
+    """Looks at the successor most like each command, so that a second, shorter command is not taken for it."""
+    for parts in (token.text.split() for token in commands if token.kind is Kind.LITERAL):
+        kin = [text.split() for text in successors if text.split()[:1] == parts[:1]]
+        kept = max(kin, key=lambda other: len(set(other) & set(parts)), default=parts)
+        cut, put = [part for part in parts if part not in kept], [part for part in kept if part not in parts]
+        if cut and (not put or len(_flags(cut)) > len(_flags(put))):
+            yield Drift(ChangeKind.DROPPED, f"drops `{' '.join(cut)}`")
+
+
+def _is_renamed(value: Token, before: Side, after: Side) -> bool:
+    """A name such as Python3 that gave way to words, or a path that is now called by its last part."""
+    is_name = value.text.isalnum() and value.text[0].isupper()
+    is_path = "/" in value.text and not re.search(r"\s|://", value.text)
+    last = {token.word for token in tokenize(value.text.rpartition("/")[2])} if is_path else None
+    return (is_name and not after.content <= before.content) or bool(last and last <= after.vocabulary)
+
+
+def folded_into_ranges(before: Side, after: Side) -> frozenset[str]:
+    """The numbers of a list that a range now spans, as when "2, 3 and 4" became "2-4"."""
+    ranges = {*_RANGE.findall(" ".join(after.words))} - {*_RANGE.findall(" ".join(before.words))}
+    lists = _NUMBER_LIST.findall(" ".join(before.words)) if ranges else ()
+    numbers = {word for listed in lists for word in listed.split() if word.isdigit()}
+    return content(
+        token
+        for token in before.tokens
+        if token.word in numbers and any(int(low) < int(token.word) < int(high) for low, high in ranges)
+    )
+
+
+def lost_items(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:
+    required = [token for clause in before.required for token in clause.tokens if token.word not in lexicon.FILLERS]
+    added = after.content - before.content
+    lost = missing & content(token for token in required if not _is_renamed(token, before, after))
+    lost -= content(token for guard in before.guards for token in guard.tokens)
+    items = _items(before.required)
+    vanished = [item for item in items if len(content(item) & lost) * 4 >= len(content(item)) * 3]
+    new_items = [item for item in _items(after.clauses) if len(content(item) & added) * 2 >= len(content(item))]
+    # A cell has few words, so each counts. A glyph is only part of one.
+    thinner_cell = "|" in before.vocabulary and bool(vanished or len(lost) > 1 or min(lost, default="").isascii())
+    shorter_list = len(items) > 1 and (_joints(after) < _joints(before) or thinner_cell)
+    if len(items) > 1 and len(vanished) > len(new_items) and len(lost) > len(added) and (shorter_list or len(lost) > 1):
+        yield Drift(ChangeKind.DROPPED, f"drops {quote(sorted(vanished, key=len)[-1])}")
+    # With nothing new in its place, more than a word is no mere trimming. Glyphs are parts of words.
+    elif lost and not added and (len(lost) > (1 if min(lost).isascii() else 3) or shorter_list):
+        yield Drift(ChangeKind.DROPPED, f"drops {quote(token for token in before.tokens if content([token]) & lost)}")
+
+
+def lost_from_guard_lists(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:
+    """ "If A and B" that became "if A"."""
+    for guard in before.guards:
+        items = _items([guard])
+        gone = [item for item in items if content(item) <= missing]
+        if gone and len(items) > 1 and _joints(after) < _joints(before) and after.content <= before.content:
+            yield Drift(ChangeKind.DROPPED, f"drops the condition {quote(gone[0])}")
+
+
+def _items(clauses: Sequence[Clause]) -> list[list[Token]]:
+    items: list[list[Token]] = []
+    for clause in clauses:
+        items.append([])
+        for token in clause.tokens:
+            if token.word in _JOINTS:
+                items.append([])
+            else:
+                items[-1].append(token)
+    return [item for item in items if content(item)]
+
+
+def _joints(wording: Side) -> int:
+    return sum(word in _JOINTS for word in wording.words)
+
+
+def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token], nearby: frozenset[str]) -> Drift:
+    """For code and front matter, where only the parts count and not the grammar."""
+    before = dict.fromkeys(swaps.get(token.word, token).text for token in old.tokens if token.kind is not Kind.SYMBOL)
+    after = dict.fromkeys(token.text for unit in passage for token in unit.tokens if token.kind is not Kind.SYMBOL)
+    missing = [text for text in before if text not in after and text not in CODE_LAYOUT]
+    missing = [text for text in missing if not text.isalpha() or sense(text.lower()) not in nearby]
+    added = [text for text in after if text not in before]
+    if missing == ["if"] and _short_circuits(passage) > _short_circuits([old]):
+        # `if ! test; then` and `test || {` are one condition.
+        missing = []
+    # In a diagram or a text template, a word less is a shorter label.
+    is_label = old.block.info in _WORDY_CODE and len(missing) == 1 and missing[0].isalpha() and len(before) > 4
+    unreplaced = len(missing) > len(added) if old.form is Form.KEY else bool(missing) and not added and not is_label
+    if unreplaced or len(_flags(missing)) > len(_flags(added)):
+        return Drift(ChangeKind.DROPPED, _drops(_flags(missing) or missing))
+    return Drift(ChangeKind.EDITED if missing else ChangeKind.REFINED if added else ChangeKind.REWORDED)
+
+
+def _short_circuits(units: Sequence[Unit]) -> int:
+    return sum(unit.text.count("||") + unit.text.count("&&") for unit in units)
+
+
+def _flags(parts: Sequence[str]) -> list[str]:
+    return [part for part in parts if part.startswith("-")]
+
+
+def _drops(parts: Sequence[str]) -> str:
+    return "drops " + ", ".join(f"`{part}`" for part in parts[:4])

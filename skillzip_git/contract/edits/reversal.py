@@ -1,0 +1,124 @@
+"""Edits that turn a requirement around."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.contract.edits.sides import Drift, Side, words_of
+from skillzip_git.contract.language import lexicon
+from skillzip_git.contract.language.clauses import Clause
+from skillzip_git.contract.language.words import Kind, are_opposite, content, sense
+
+_ORDERS = ("before", "after", "then")
+_DIRECTIONS = (*_ORDERS, "to", "from", "into", "over", "than", "if", "with")
+_NEGATIVE_VERBS = lexicon.words("skip omit exclude")
+_MOST_WORDS = 40
+
+
+def reversals(before: Side, after: Side) -> Iterator[Drift]:
+    if {"unless", "only"} <= before.vocabulary ^ after.vocabulary:
+        # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
+        return
+    if (before.vocabulary ^ after.vocabulary) - {"with"} == {
+        "without"
+    } and "with" in before.vocabulary | after.vocabulary:
+        yield Drift(ChangeKind.REVERSED, "“with” and “without” changed places")
+    opposites = _opposite_words(before, after)
+    for clause in before.required:
+        yield from _turned_clause(clause, before, after, opposites)
+    if not opposites:
+        yield from _lifted_prohibition(before, after)
+        yield from _other_action(before, after)
+    for pivot in _DIRECTIONS:
+        if _changed_sides(before, after, pivot, pivot):
+            kind = ChangeKind.REORDERED if pivot in _ORDERS else ChangeKind.REVERSED
+            yield Drift(kind, f"the two sides of “{pivot}” changed places")
+    yield from _other_logic(before, after)
+
+
+def _turned_clause(clause: Clause, before: Side, after: Side, opposites: list[tuple[str, str]]) -> Iterator[Drift]:
+    """A negation or an opposite word turns a clause around. Both together, as "keep" and "never delete", do not."""
+    counterparts = after.counterparts(clause)
+    own, theirs = words_of([clause]), words_of(counterparts or after.clauses)
+    opposite = next(((old, new) for old, new in opposites if old in own and new in theirs), None)
+    if opposite is None:
+        if _is_negated_anew(clause, counterparts, before):
+            was_forbidden = clause.negated and not clause.guard
+            yield Drift(ChangeKind.REVERSED, "no longer forbidden" if was_forbidden else "now says the opposite")
+        return
+    same_order = set(opposite) == {"before", "after"} and _changed_sides(before, after, *opposite)
+    same_polarity = all(other.negated is clause.negated for other in counterparts)
+    if same_polarity and not same_order and (counterparts or len(clause.content) < 3):
+        yield Drift(ChangeKind.REVERSED, f"“{opposite[0]}” became “{opposite[1]}”")
+
+
+def _is_negated_anew(clause: Clause, counterparts: list[Clause], before: Side) -> bool:
+    is_slight = len(clause.content) == 1 and len(before.required) > 2
+    if clause.negated is None or not counterparts or is_slight:
+        return False
+    # "Even if X is the same" and "even without changes to X" differ in more than polarity.
+    reworded = all(clause.content - other.content and other.content - clause.content for other in counterparts)
+    if reworded and (clause.guard or not clause.strength):
+        return False
+    for other in counterparts:
+        # The other clause may be the counterpart of a neighbour, as in "use A, never B".
+        rivals = (rival for rival in before.clauses if rival is not clause and rival.negated is other.negated)
+        shared = len(clause.content & other.content)
+        if other.negated is not (not clause.negated) or any(
+            len(rival.content & other.content) >= shared for rival in rivals
+        ):
+            return False
+    return True
+
+
+def _lifted_prohibition(before: Side, after: Side) -> Iterator[Drift]:
+    forbade = before.main and before.main.negated and before.main.strength
+    forbids = any(clause.negated is not False for clause in after.clauses)
+    if forbade and not forbids and _NEGATIVE_VERBS.isdisjoint(after.vocabulary - before.vocabulary):
+        yield Drift(ChangeKind.REVERSED, "no longer forbidden")
+
+
+def _other_action(before: Side, after: Side) -> Iterator[Drift]:
+    old, new = _main_verb(before), _main_verb(after)
+    only_change = before.content ^ after.content == {sense(old), sense(new)}
+    if old and new and only_change and {sense(old), sense(new)} <= set(map(sense, lexicon.DISTINCT_ACTIONS)):
+        yield Drift(ChangeKind.REMOVED, f"“{old}” became “{new}”")
+
+
+def _main_verb(wording: Side) -> str:
+    tokens = wording.main.tokens if wording.main and wording.main.strength else ()
+    return next((token.word for token in tokens if token.word not in lexicon.FUNCTION_WORDS), "")
+
+
+def _other_logic(before: Side, after: Side) -> Iterator[Drift]:
+    same_words = before.content == after.content and len(before.words) == len(after.words)
+    if same_words and before.main and not before.main.negated:
+        for old, new in zip(before.words, after.words, strict=True):
+            if {old, new} == {"and", "or"}:
+                yield Drift(ChangeKind.WEAKENED if new == "or" else ChangeKind.REVERSED, f"“{old}” became “{new}”")
+
+
+def _opposite_words(before: Side, after: Side) -> list[tuple[str, str]]:
+    old, new = Counter(before.words), Counter(after.words)
+    gone, fresh = list(old - new)[:_MOST_WORDS], list(new - old)[:_MOST_WORDS]
+    return [(first, second) for first in gone for second in fresh if are_opposite(first, second)]
+
+
+def _changed_sides(before: Side, after: Side, pivot: str, new_pivot: str) -> bool:
+    """Whether what stood left of a directional word now stands right of it, and the other way round."""
+    is_close = len(before.content ^ after.content) * 3 <= len(before.content)
+    if not is_close or before.words.count(pivot) != 1 or after.words.count(new_pivot) != 1:
+        return False
+    (left, right), (new_left, new_right) = _sides(before, pivot), _sides(after, new_pivot)
+    return bool((left - right) & (new_right - new_left)) and bool((right - left) & (new_left - new_right))
+
+
+def _sides(wording: Side, pivot: str) -> tuple[frozenset[str], frozenset[str]]:
+    home = next(clause for clause in wording.clauses if pivot in words_of([clause]))
+    if home.guard == pivot or (home is wording.clauses[0] and home.tokens[0].word == pivot):
+        # A clause that opens with the word may stand before or after the one it qualifies.
+        others = (token for clause in wording.clauses if clause is not home for token in clause.tokens)
+        return content(others), home.content
+    tokens = wording.tokens if pivot == "then" else home.tokens
+    at = next((at for at, token in enumerate(tokens) if token.word == pivot and token.kind is not Kind.QUOTED), 0)
+    return content(tokens[:at]), content(tokens[at:])

@@ -1,0 +1,1 @@
+"""The host's checks on edits that a model judged."""

@@ -1,0 +1,1 @@
+"""Tokens, sentences and clauses, and what a heading means."""

@@ -1,0 +1,1 @@
+"""A contract that spans a skill's files."""

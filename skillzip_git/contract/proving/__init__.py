@@ -1,0 +1,1 @@
+"""The coverage function, and the wordings that it can prove."""

@@ -1,0 +1,1 @@
+"""Rules that cannot both be followed."""

@@ -1,0 +1,1 @@
+"""Moving branch sections into linked files."""
