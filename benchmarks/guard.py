@@ -67,7 +67,7 @@ def unlabelled(corpus: Path, verbose: bool) -> None:
     """Plants faults in real passages: two neighbours joined, in reverse order and without their articles."""
     joined = []
     for path in sorted(corpus.glob("*/*/SKILL.md")):
-        bodies = [one_line(each.body) for each in passages_of(Version(path.read_text(encoding="utf-8")))]
+        bodies = [one_line(each.text) for each in passages_of(Version(path.read_text(encoding="utf-8")))]
         joined += [pair for pair in pairwise(bodies) if all(len(body) > 100 and body[-1] == "." for body in pair)]
     plants = Counter[tuple[str, bool]]()
     for before in random.Random(3).sample(joined, SAMPLE):

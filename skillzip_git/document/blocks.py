@@ -1,9 +1,13 @@
 """The pieces that a Markdown file is made of. Offsets count characters of the file's own text."""
 
+import re
 from enum import Enum, auto
 from typing import NamedTuple
 
 Span = tuple[int, int]
+
+# A tick box, or a playbook's id and counters as in "[tip-00012] helpful=3 harmful=0 ::". It requires nothing.
+ENTRY_PREFIX = re.compile(r"\\?\[(?:[A-Za-z]+-\d+|[ xX])\\?\]\s+(?:(?:\w++=\d++ )++:: )?")
 
 
 class BlockKind(Enum):

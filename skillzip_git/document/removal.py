@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from skillzip_git.document.blocks import Block, BlockKind, Item, Span
+from skillzip_git.document.blocks import ENTRY_PREFIX, Block, BlockKind, Item, Span
 from skillzip_git.document.document import Document
 from skillzip_git.document.edits import Edit, apply_edits
 from skillzip_git.document.scopes import Scope, ScopeKind
 
 _NUMBER = re.compile(r"\s*(\d+)[.)]")
-_ONLY_ID = re.compile(r"\s*(?:\[[\w -]+\])?\s*")
 _LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)+")
 
 
@@ -29,7 +28,7 @@ def removal_edits(document: Document, spans: Iterable[Span], may_go: Callable[[S
         block = document.blocks[index]
         inside = list(_sentence_edits(document.text, block, cuts))
         rest = apply_edits(block.text, (Edit(edit.start - block.start, edit.end - block.start) for edit in inside))
-        if _ONLY_ID.fullmatch(rest):
+        if not rest.strip() or ENTRY_PREFIX.fullmatch(f"{rest.strip()} "):
             gone.add(index)
         else:
             edits += inside

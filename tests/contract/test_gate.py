@@ -428,3 +428,8 @@ def test_an_exception_counts_only_where_it_stands_between_the_copies(shift):
 )  # fmt: skip
 def test_a_shorter_way_to_write_the_same(old, new, losses):
     assert kinds(judge(Version(old + "\n"), Version(new + "\n"))) == losses
+
+
+def test_a_playbooks_counters_are_no_requirement():
+    entry = "[tip-00001] helpful={} harmful=0 :: Never retry a refund.\n".format
+    assert judge(Version(entry(1)), Version(entry(7))).changes == ()

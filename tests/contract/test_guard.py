@@ -9,7 +9,7 @@ FAITHFUL = [
     (["Do not include stack traces in the reply to the customer."], "Omit stack traces from the reply to the customer."),
     (["Retry the call no more than three times."], "Retry the call at most 3 times."),
     (["Never overwrite the source sheet.", "The source sheet must never be overwritten."], "Never overwrite the source sheet."),
-    (["[tip-00001] helpful=2 harmful=0 :: Check the API docs for the page_size limit.", "[tip-00007] helpful=0 harmful=0 :: Check the docs for the row_count limit."], "[tip-00001] helpful=2 harmful=0 :: Check the docs for the page_size/row_count limit."),
+    (["Check the API docs for the page_size limit.", "Check the docs for the row_count limit."], "Check the docs for the page_size/row_count limit."),
     (["Last week a deploy broke because the cache was stale.", "Clear the cache before you deploy."], "Clear the cache before you deploy: a stale cache broke a deploy last week."),
     (["Prefer the bulk endpoint. For example, prefer `list_all` to many calls."], "Prefer the bulk endpoint. E.g., prefer `list_all` to many calls."),
     (["Read the cache first. This prevents needless calls to the server."], "Read the cache first to avoid needless server calls."),

@@ -156,3 +156,10 @@ def test_narrowing_a_cover_uncovers_what_it_absorbed():
 def test_a_paraphrase_is_suggested_and_a_variant_is_not():
     text = "- Store the build logs in the shared bucket.\n- Wait 5 seconds between polls of the queue.\n- Build logs belong in the shared bucket.\n- Wait 9 seconds between polls of the queue.\n"
     assert [finding.lines for finding in suggestions(Version(text))] == [(1, 3)]
+
+
+@pytest.mark.parametrize("counters", ["", "helpful=2 harmful=0 :: "])
+def test_a_repeated_playbook_entry_goes_with_its_id_and_counters(counters):
+    rules = [RULE, "Keep the owners.", RULE, "Example: `tar --same-owner`."]
+    entries = [f"[tip-0000{at}] {counters.replace('2', str(at))}{rule}\n" for at, rule in enumerate(rules)]
+    assert compress(Version("".join(entries))).version.text == "".join([*entries[:2], entries[3]])

@@ -13,13 +13,11 @@ from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language.frames import Frame, Role, frame_of
 from skillzip_git.contract.language.sentences import sentence_spans
 from skillzip_git.contract.language.words import Kind, Token, tokenize, tokens_of
-from skillzip_git.document.blocks import Block, BlockKind
+from skillzip_git.document.blocks import ENTRY_PREFIX, Block, BlockKind
 from skillzip_git.document.document import Document
 from skillzip_git.document.inline import COMMENT, read_inline
 from skillzip_git.document.scopes import Scope, ScopeKind
 
-# An entry's id or tick box is no part of what it requires.
-ENTRY_PREFIX = re.compile(r"\\?\[(?:[A-Za-z]+-\d+|[ xX])\\?\]\s+")
 _CODE_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w++(?:[.\-/]\w++)*+|[<>=!|&+*%~-]++|[^\s,;'\"`(){}\[\]\\]")
 _TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#|//) [^\"']*+\Z")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.edits.drift import drift
-from skillzip_git.contract.extraction.extract import ENTRY_PREFIX, Contract
+from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.judging.polarity import polarity_faults
 from skillzip_git.contract.judging.values import value_faults
 from skillzip_git.contract.judging.wording import Wording
@@ -28,8 +28,6 @@ _VERBATIM = re.compile(
     r"|\$\$.+?\$\$|\$[^\s$\d][^$]{0,80}?(?<!\s)\$|\$\{?\w+\}?|\{\{.*?\}\}|(?<!\S)@[\w./-]*\w"
     r"|</?(?!br\b)[A-Za-z][^<>]{0,80}>|\bultrathink\b"
 )
-# An entry's id and counters, as in "[tip-00012] helpful=3 harmful=0 ::", name it and require nothing.
-_LABEL = re.compile(rf"\A(?:{ENTRY_PREFIX.pattern})?(?:(?:\w+=\d+ )+:: )?")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”')
 _SINGLE_QUOTATION = re.compile(r"(?<![\w`])'([^'`\s][^'`]{0,80})'(?![\w`])")
 _EXCEPTIONS = lexicon.words("unless except excepting until only")
@@ -41,7 +39,6 @@ def objection(before: tuple[str, ...], after: str) -> str:
     """Why `after` may not stand for the passages `before`, or nothing if the host finds no fault."""
     if max(sum(map(len, before)), len(after)) > LONGEST:
         return f"is longer than the {LONGEST} characters that one edit may span"
-    before, after = tuple(map(without_label, before)), without_label(after)
     old, new = Wording(before), Wording([after])
     if not old.words or not new.words:
         return "leaves nothing in its place"
@@ -57,10 +54,6 @@ def objection(before: tuple[str, ...], after: str) -> str:
         _substance(old, new),
     )
     return next((fault for found in faults for fault in found), "")
-
-
-def without_label(passage: str) -> str:
-    return _LABEL.sub("", passage)
 
 
 def scope_objection(source: str, frames: Sequence[Frame], home: Sequence[Frame], after: str) -> str:

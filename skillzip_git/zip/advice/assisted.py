@@ -105,7 +105,7 @@ def _offered(trial: Trial, answers: Iterable[Proposals], by_id: Mapping[str, Pas
             trial.rejected.append(_refused("judged merge", edit.text, "it cites a passage that does not exist"))
             continue
         merged = sorted({by_id[name] for name in edit.remove if name != edit.keep}, key=lambda passage: passage.start)
-        yield Revision(by_id[edit.keep], tuple(merged), edit.text.strip() or by_id[edit.keep].body)
+        yield Revision(by_id[edit.keep], tuple(merged), edit.text.strip() or by_id[edit.keep].text)
 
 
 def _refused(kind: str, text: str, reason: str) -> Step:

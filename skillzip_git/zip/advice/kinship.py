@@ -21,7 +21,7 @@ def kin_of(wanted: Sequence[Passage], passages: Sequence[Passage], scorer: Score
     """Each wanted passage with its nearest others, the earlier first. `least` is the share of common words."""
     found = set(_by_words(wanted, passages, least))
     if scorer and wanted:
-        nearest = scorer.similarities([each.body for each in wanted], [each.body for each in passages], _NEAREST + 1)
+        nearest = scorer.similarities([each.text for each in wanted], [each.text for each in passages], _NEAREST + 1)
         for passage, others in zip(wanted, nearest, strict=True):
             found |= {(passage, passages[at]) for at, cosine in others if cosine >= _LEAST_COSINE}
     ordered = {(one, other) if one.start < other.start else (other, one) for one, other in found if one is not other}
@@ -68,11 +68,11 @@ def revisions_for(pair: Kin, relation: str, patch: Collection[Passage] | None = 
         "second_implies_first": [(second, first)],
     }.get(relation, [])
     reaching = [(cover, copy) for cover, copy in covers if _reaches(cover, copy) and (patch is None or copy in patch)]
-    yield from (Revision(cover, (copy,), cover.body) for cover, copy in reaching)
+    yield from (Revision(cover, (copy,), cover.text) for cover, copy in reaching)
     if relation == "equivalent" and not reaching and patch is None:
         # With one wording in both scopes, proved compression can lift or share them.
-        shorter, longer = sorted(pair, key=lambda passage: len(passage.body))
-        yield Revision(longer, (), shorter.body)
+        shorter, longer = sorted(pair, key=lambda passage: len(passage.text))
+        yield Revision(longer, (), shorter.text)
 
 
 def _reaches(cover: Passage, copy: Passage) -> bool:
@@ -89,7 +89,7 @@ def remark(contract: Contract, pair: Kin, kind: str, reason: str) -> Step:
 def scored_remarks(contract: Contract, kin: Sequence[Kin], scorer: Scorer) -> Iterator[Step]:
     """Only passages of which one binds where the other stands can repeat or contradict each other."""
     kin = [pair for pair in kin if _reaches(*pair) or _reaches(*pair[::-1])]
-    texts = [(one_line(first.body), one_line(second.body)) for first, second in kin]
+    texts = [(one_line(first.text), one_line(second.text)) for first, second in kin]
     forward, backward = scorer.inferences(texts), scorer.inferences([pair[::-1] for pair in texts])
     for pair, there, back in zip(kin, forward, backward, strict=True):
         if min(there.contradiction, back.contradiction) > _SURE:
@@ -100,6 +100,6 @@ def scored_remarks(contract: Contract, kin: Sequence[Kin], scorer: Scorer) -> It
 
 def vetoed(revisions: Sequence[Revision], scorer: Scorer) -> set[Revision]:
     """Edits whose text contradicts a passage that it replaces."""
-    cases = [(revision, one_line(source.body)) for revision in revisions for source in revision.sources]
+    cases = [(revision, one_line(source.text)) for revision in revisions for source in revision.sources]
     scores = scorer.inferences([(one_line(revision.body), source) for revision, source in cases])
     return {revision for (revision, _), score in zip(cases, scores, strict=True) if score.contradiction > _SURE}

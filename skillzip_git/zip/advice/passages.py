@@ -8,13 +8,13 @@ from itertools import groupby, pairwise
 from typing import TypeVar
 
 from skillzip_git.contract.extraction.classify import is_step
-from skillzip_git.contract.extraction.extract import ENTRY_PREFIX, Contract, contract_of
+from skillzip_git.contract.extraction.extract import Contract, contract_of
 from skillzip_git.contract.extraction.units import Unit
-from skillzip_git.contract.judging.guard import LONGEST, without_label
+from skillzip_git.contract.judging.guard import LONGEST
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.frames import Role
 from skillzip_git.contract.memory import Version
-from skillzip_git.document.blocks import Block, BlockKind
+from skillzip_git.document.blocks import ENTRY_PREFIX, Block, BlockKind
 from skillzip_git.document.scopes import ScopeKind
 from skillzip_git.zip.advice.protocols import Shown
 from skillzip_git.zip.tokens import count_tokens
@@ -47,10 +47,6 @@ class Passage:
     # Locked, or the result of a judged edit. Rewording a rewording would let the sense wander.
     frozen: bool
 
-    @property
-    def body(self) -> str:
-        return without_label(self.text)
-
     @cached_property
     def content(self) -> frozenset[str]:
         return frozenset().union(*(unit.content for unit in self.units))
@@ -62,7 +58,7 @@ class Passage:
             "fixed wording" * self.frozen,
             "stays in place" * (self.pinned or self.frozen),
         )
-        return Shown(self.id, " > ".join(self.scope), one_line(self.body), ", ".join(filter(None, notes)))
+        return Shown(self.id, " > ".join(self.scope), one_line(self.text), ", ".join(filter(None, notes)))
 
 
 def one_line(text: str) -> str:
@@ -79,7 +75,7 @@ def passages_of(version: Version) -> list[Passage]:
         for units in _entries(contract, block):
             start, end = units[0].start, units[-1].end
             text = version.text[start:end].replace("\r\n", "\n")
-            is_plain = len(text) < LONGEST and not _HANDS_OFF.search(without_label(text))
+            is_plain = len(text) < LONGEST and not _HANDS_OFF.search(text)
             if is_plain:
                 pinned = _is_pinned(contract, units, following)
                 is_frozen = any(unit.key in frozen for unit in units)

@@ -36,19 +36,18 @@ class Revision:
 
     @property
     def rewords(self) -> bool:
-        return one_line(self.body) != one_line(self.home.body)
+        return one_line(self.body) != one_line(self.home.text)
 
     @cached_property
     def text(self) -> str:
-        """The new passage, with its label, wrapped as the old one was."""
+        """The new passage, wrapped as the old one was."""
         if not self.rewords:
             return self.home.text
-        label = self.home.text.removesuffix(self.home.body)
         lines = self.home.text.split("\n")
         width = max(map(len, lines))
         is_wrapped = len(lines) > 1 and width <= _WIDEST_WRAP and min(map(len, lines[:-1])) * 2 > width
         indent = lines[1][: len(lines[1]) - len(lines[1].lstrip())] if is_wrapped else ""
-        text = label + one_line(self.body)
+        text = one_line(self.body)
         if not is_wrapped:
             return text
         unbreakable = _CODE_SPAN.sub(lambda span: span[0].replace(" ", "\0"), text)
@@ -89,7 +88,7 @@ def _faults(revision: Revision) -> Iterator[str]:
         yield "is not one plain paragraph"
     if home.frozen and revision.rewords:
         yield "rewords locked or judged text"
-    if _ends_in_colon(revision.body) != _ends_in_colon(home.body):
+    if _ends_in_colon(revision.body) != _ends_in_colon(home.text):
         yield "changes what the passage introduces"
     for source in revision.merged:
         if source.pinned or source.frozen or is_under_lead_in(source, home):

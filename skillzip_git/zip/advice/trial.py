@@ -115,7 +115,7 @@ def _comparison(revision: Revision, original: Reading, recovered: Reading) -> Co
     wanted = []
     for source in revision.sources:
         read = [each.quote for each in original.requirements[source.id] if each.type != "evidence"]
-        wanted += read if original.requirements[source.id] else [one_line(source.body)]
+        wanted += read if original.requirements[source.id] else [one_line(source.text)]
     return Comparison(revision.home.id, tuple(quote for quote in wanted if quote not in found), found)
 
 

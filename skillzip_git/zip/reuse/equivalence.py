@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterator
 
 from skillzip_git.contract.alignment.cases import named_frames
 from skillzip_git.contract.changes import UnitType
-from skillzip_git.contract.extraction.extract import ENTRY_PREFIX, Contract
+from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.frames import Role, Topic
 from skillzip_git.contract.language.words import is_english
 from skillzip_git.contract.proving.coverage import Relation, is_field, leans, stands_alone
 from skillzip_git.contract.proving.covers import Covers
+from skillzip_git.document.blocks import ENTRY_PREFIX
 from skillzip_git.zip.candidate import Candidate, absorbed
 from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.result import Operation
@@ -104,7 +105,7 @@ def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool
     if index == len(document.blocks) or document.blocks[index].level:
         return True
     after = contract.units_of(document.blocks[index])
-    if after and is_field(after[0]) and not unit.block.item:
+    if after and is_field(after[0]) and not unit.block.item and not ENTRY_PREFIX.match(after[0].block.text):
         return False
     if document.scopes[index].opener is unit.block:
         return False
