@@ -23,6 +23,7 @@ _ENTRY = re.compile(r"\n[ \t>]*+(?=\[[A-Za-z]+-\d+\] |\*\*[^*\n]{1,60}(?::\*\*|\
 _NO_INLINE = bytes.maketrans(b"?[]&", b"xxxx")
 _CODE_TICK = re.compile(rb"`(?<!``)(?!`)")
 _BOLD = re.compile(rb"\*\*(?<!\*\*\*)(?!\*)")
+_MERGE_MARKER = re.compile(rb"^(?:[<>|]{7} [^\r\n]*|={7}(?=\r?$))", re.M)
 _LEAVES = {"Paragraph": BlockKind.PARAGRAPH, "HtmlBlock": BlockKind.HTML}
 _ROWS = {"TableHead": BlockKind.TABLE_HEAD, "TableRow": BlockKind.ROW}
 
@@ -35,6 +36,9 @@ def scan(text: str) -> list[Block]:
     # One byte for each character, so that the parser's byte offsets are offsets into `text`.
     body = text[body_start:].replace("\xa0", " ").encode("ascii", "replace").translate(_NO_INLINE)
     body = _BOLD.sub(b"xx", _CODE_TICK.sub(b"x", re.sub(rb"\r(?!\n)", b"\n", body)))
+    if b"<<<<<<<" in body:
+        # A merge's markers would turn their neighbours into headings and quotations.
+        body = _MERGE_MARKER.sub(lambda marker: b" " * len(marker[0]), body)
     source = bytearray(b"\n" * (body_start + 1) + body)
     # CommonMark would swallow the Markdown inside <rules>...</rules> as raw HTML.
     tags = []

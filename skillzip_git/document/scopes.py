@@ -35,7 +35,7 @@ class Scope:
         return scopes[::-1]
 
 
-_BOLD_LINE = re.compile(r"(\*\*|__)((?:(?!\1)[^\n]){1,80})(?<![.!?。！])\1\s*[:：]?")
+_BOLD_LINE = re.compile(r"(\*\*|__)((?:(?!\1)[^\n]){1,80})(?<![.!。！])\1\s*[:：]?")
 _COLON_END = re.compile(r"[:：][*_]*\Z")
 _POINTS_AHEAD = re.compile(r"\A\W*(?:if|when|for|in|on|unless|only)\b|\b(?:following|below|these|follows)\b", re.I)
 _MAX_TAG_DEPTH = 32

@@ -433,3 +433,56 @@ def test_a_shorter_way_to_write_the_same(old, new, losses):
 def test_a_playbooks_counters_are_no_requirement():
     entry = "[tip-00001] helpful={} harmful=0 :: Never retry a refund.\n".format
     assert judge(Version(entry(1)), Version(entry(7))).changes == ()
+
+
+EVERYDAY = [
+    ("- Yönetici onay verirse sürümü yayınlayın.", "- Sürümü yayınlayın.", ["dropped"]),
+    ("If the probe fails, roll back. Otherwise, promote the build.", "If the probe fails, roll back. Promote the build.", ["dropped"]),
+    ("If the probe fails, roll back. Otherwise, promote the build.", "If the probe fails, roll back. If not, promote the build.", []),
+    ("- Strip secrets (tokens, keys and passwords).", "- Strip secrets (tokens and keys).", ["dropped"]),
+    ("- Strip secrets (e.g. tokens, keys and passwords).", "- Strip secrets (e.g. tokens and keys).", []),
+    ("- 最多重试 3 次。", "- 至少重试 3 次。", ["reversed"]),
+    ("- 最多重试 3 次。", "- 至多重试 3 次。", []),
+    ("- 公開の前にタグを付ける。", "- 公開の後にタグを付ける。", ["reversed"]),
+    ("- Sürümden önce yedeği alın.", "- Sürümden sonra yedeği alın.", ["reversed"]),
+    ("- The author sends the patch to the owner.", "- The owner sends the patch to the author.", ["reversed"]),
+    ("You must not:\n\n- reuse a tag", "You should not:\n\n- reuse a tag", ["weakened"]),
+    ("You must:\n\n- sign the tag", "You should:\n\n- sign the tag", ["weakened"]),
+    ("You should:\n\n- sign the tag", "You must:\n\n- sign the tag", []),
+    ("- Every release needs two reviewers.", "- Ideally, every release has two reviewers.", ["weakened"]),
+    ("- Every release needs two reviewers.", "- Every release must have two reviewers.", []),
+    ("Run `make check`.", "Run:\n\n```sh\nmake check\n```", []),
+    ("Run `make check --all` before you tag.", "Before you tag, run:\n\n```sh\n$ make check --all\n```", []),
+    ("Run `make check --all`.", "Run:\n\n```sh\nmake check\n```", ["dropped"]),
+    ("Run:\n\n```sh\nmake check\n```", "Run `make check`.", []),
+    ("Run:\n\n```sh\nmake check --all\n```", "Run `make check --all`.", []),
+    ("## Don't\n\n- Reuse a tag.", "## Don't\n\n- Don't reuse a tag.", []),
+    ("## Don't\n\n- Never reuse a tag.", "## Don't\n\n- Reuse a tag.", []),
+    ("## Don't\n\n- Never reuse a tag.", "## Don't\n\n- Always reuse a tag.", ["reversed"]),
+    ("First compare the notes with the log, then fix the dates.", "1. Compare the notes with the log.\n2. Fix the dates.", []),
+    ("- Reject any change without a ticket.", "- Reject any change that has no ticket.", []),
+    ("- Merge the change without a ticket.", "- Do not merge the change with a ticket.", ["reversed"]),
+    ("- Apologise once.", "- Apologise once; more of them would ring false.", []),
+    ("- Always run the tests.", "- Never run the migrations.", ["reversed"]),
+    ("- Sign every commit.", "- Never commit binaries.", ["removed"]),
+    ("- Sign every commit.", "- Commit often.", ["removed"]),
+    ("- Encrypt every backup.", "- Never backup logs.", ["reversed"]),
+    ("- Run the scan before you upload.", "- Do not run the scan until you upload.", ["reversed"]),
+    ("- Wait for the scan before you upload.", "- Do not upload until the scan is done.", []),
+    ("- Keep each summary under 72 characters.", "- Never let a summary exceed 72 characters.", []),
+    ("| Action | Allowed |\n|-|-|\n| Force push | No |", "| Action | Allowed |\n|-|-|\n| Force push | Yes |", ["reversed"]),
+    ("| Action | A | B |\n|-|-|-|\n| Tag | ❌ | ✅ |", "| Action | A | B |\n|-|-|-|\n| Tag | ✅ | ❌ |", ["reversed"]),
+    ("- Run teh tests befor you push.", "- Run the tests before you push.", []),
+    ("### Windows\n\n- Use backslashes.", "### Linux\n\n- Use backslashes.", ["rescoped"]),
+    ("### Windows\n\n- Use backslashes.", "### Windows and Linux\n\n- Use backslashes.", []),
+    ("### Windows\n\n- Use backslashes.", "### Examples\n\n- Use backslashes.", ["rescoped"]),
+    ("### GitHub\n\n- Tag it on GitHub.\n- Watch GitHub.", "### GitLab\n\n- Tag it on GitLab.\n- Watch GitLab.", []),
+    ("- Sign the tag.", "<<<<<<< HEAD\n- Sign the tag.\n=======\n- Pin the base.\n>>>>>>> topic", ["broken"]),
+    ("<<<<<<< HEAD\nSign the tag.\n=======\nPin the base.\n>>>>>>> topic", "Sign the tag.\n\nPin the base.", []),
+    ("- Sign the tag.", "- Sign the tag.\n\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n```", []),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("old", "new", "losses"), EVERYDAY)
+def test_an_everyday_edit(old, new, losses):
+    assert kinds(judge(Version(f"## Releases\n\n{old}\n"), Version(f"## Releases\n\n{new}\n"))) == losses

@@ -163,3 +163,32 @@ def test_a_repeated_playbook_entry_goes_with_its_id_and_counters(counters):
     rules = [RULE, "Keep the owners.", RULE, "Example: `tar --same-owner`."]
     entries = [f"[tip-0000{at}] {counters.replace('2', str(at))}{rule}\n" for at, rule in enumerate(rules)]
     assert compress(Version("".join(entries))).version.text == "".join([*entries[:2], entries[3]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Is the mirror slow?**\n\nPage the release owner.\n\n**Is the key lost?**\n\nPage the release owner.\n",
+        "Is the mirror slow?\n\n- Never retry the upload.\n\nIs the key lost?\n\n- Never retry the upload.\n",
+        "**Slow mirror.**\n\nPage the release owner.\n\n**Lost key.**\n\nPage the release owner.\n",
+        "The mirror is slow.\n\nPage the release owner.\n\nThe key is lost.\n\nPage the release owner.\n",
+        "Check the links. Move the pages. Check the links. Publish the site.\n",
+        "## Upgrade\n\n- Restart the server.\n- Load the dump.\n- Restart the server.\n",
+        "Run the tests.\n\nMove the pages.\n\nRun the tests.\n",
+    ],
+)
+def test_an_order_for_another_occasion_stays(text):
+    assert compress(Version(text)).version.text == text
+
+
+@pytest.mark.parametrize(
+    ("heading", "rule"),
+    [
+        ("## Rules", "Run the tests."),
+        ("## Upgrade", "Run the tests before you tag."),
+        ("## Kurallar", "Sürümü imzalayın."),
+    ],
+)
+def test_a_standing_rule_is_said_once(heading, rule):
+    once = f"{heading}\n\n- {rule}\n- Keep the owners.\n"
+    assert compress(Version(f"{once}- {rule}\n")).version.text == once

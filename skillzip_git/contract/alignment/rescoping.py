@@ -6,6 +6,7 @@ from skillzip_git.contract.changes import ChangeKind, UnitType
 from skillzip_git.contract.edits.drift import Drift
 from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.extraction.units import Unit
+from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.frames import Frame, Role, Topic
 from skillzip_git.contract.language.mood import is_directive
 from skillzip_git.contract.language.words import are_opposite, is_english
@@ -71,6 +72,11 @@ class Rescoping:
         negated = ("not" in old_words) != ("not" in new_words) and len(old_words ^ new_words) < 3
         if entered and (turned or negated):
             return Drift(ChangeKind.REVERSED, f"{quoted_title(left[-1])} became {quoted_title(entered[-1])}")
+        if entered and self._names_another_case(old_words - new_words, new_words - old_words):
+            return self._rescoped(left, entered)
+        shown = [frame for frame in entered if frame.role is Role.EXAMPLE]
+        if shown and not any(frame.content & shown[0].content for frame in left):
+            return Drift(ChangeKind.RESCOPED, f"now only illustrates, under {quoted_title(shown[0])}")
         for frame in left:
             carried = any(frame.content & other.content for other in entered)
             # A lead-in that gives an order of its own answers for itself, as a unit.
@@ -80,6 +86,17 @@ class Rescoping:
         if not any(map(self._is_fresh, new.frames)) and any(map(self._has_surviving_sibling, left)):
             return self._rescoped(left, entered)
         return Drift(ChangeKind.MOVED, "its heading changed")
+
+    def _names_another_case(self, gone: set[str], fresh: set[str]) -> bool:
+        """As when "Windows" became "Linux" in the title alone. Swapped throughout, it is a change of term."""
+        gone, fresh = ({word.lower() for word in words} for words in (gone, fresh))
+        old, new = self._old.document.text, self._new.document.text
+        return any(
+            old.lower().count(word) - new.lower().count(word) == 1
+            for cases in lexicon.RIVAL_CASES
+            if cases & fresh
+            for word in cases & gone
+        )
 
     @staticmethod
     def _rescoped(left: Sequence[Frame], entered: Sequence[Frame]) -> Drift:
@@ -109,7 +126,8 @@ def only_introduces(contract: Contract, unit: Unit) -> bool:
     opened = contract.frame_opened_by(unit.block)
     if opened is None or not (opened.scope.kind is ScopeKind.LABEL or unit.text.rstrip("*_").endswith(":")):
         return False
-    return unit.type is not UnitType.STEP and is_english(unit.tokens) and not is_directive(unit.tokens)
+    orders = bool(unit.content) and is_directive(unit.tokens)
+    return unit.type is not UnitType.STEP and is_english(unit.tokens) and not orders
 
 
 def _only_in(contract: Contract, unit: Unit, other: Unit) -> list[Frame]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language.frames import Role
+from skillzip_git.contract.language.mood import opens_with_verb
+from skillzip_git.contract.language.words import content
 
 
 class Candidate(NamedTuple):
@@ -82,12 +84,12 @@ class Similar:
         )
         if (old.form is Form.CODE_LINE) != (new.form is Form.CODE_LINE):
             enough = recall >= 0.9 and kept > 1 and (in_gap or old.path == new.path)
-        elif same_entry and old.path == new.path:
+        elif old.path == new.path and (same_entry or (in_gap and new.spelling.startswith(f"{old.spelling} "))):
             enough = True
         elif in_place:
             enough = (
                 recall >= 0.3
-                and (kept > 1 or (len(wording) <= 3 and precision >= 0.25))
+                and (kept > 1 or (len(wording) <= 3 and precision >= 0.25 and _plays_one_part(old, new)))
                 and (recall >= 0.5 or precision >= 0.25)
             )
         elif in_gap or old.path == new.path:
@@ -120,6 +122,14 @@ class Similar:
                 else:
                     strangers += 1
         return tuple(passage)
+
+
+def _plays_one_part(old: Unit, new: Unit) -> bool:
+    """Whether the one word that two sentences share is the verb of both, or of neither."""
+    if len(old.content) < 2 or not (opens_with_verb(old.tokens) and opens_with_verb(new.tokens)):
+        return True
+    verbs = (next(filter(None, (content([token]) for token in unit.tokens)), frozenset()) for unit in (old, new))
+    return len({verb <= old.content & new.content for verb in verbs}) == 1
 
 
 def _first_cell(row: Unit) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from skillzip_git.contract.alignment.align import Alignment
 from skillzip_git.contract.alignment.pairing import in_order
@@ -15,11 +16,13 @@ from skillzip_git.contract.extraction.references import step_number
 from skillzip_git.document.blocks import Block, BlockKind
 from skillzip_git.document.document import digest
 
+_CONFLICT = re.compile(r"^<{7} [^\r\n]*", re.M)
 _IN_SEQUENCE = re.compile(r"(?:\A|[.!]\s+)(?:First|Then|Next|Finally|Afterwards?)\b")
 
 
 def structural_losses(alignment: Alignment) -> Iterator[Change]:
     yield from _broken_front_matter(alignment)
+    yield from _unfinished_merge(alignment)
     repointing = Repointing(alignment.old, alignment.new, alignment.places)
     reordered = [*_reordered(alignment), *_reordered_sections(alignment, repointing)] if alignment.places else []
     if reordered and not alignment.lines.only_inserts:
@@ -56,6 +59,27 @@ def _broken_front_matter(alignment: Alignment) -> Iterator[Change]:
         new and block_excerpt(alignment.new, new),
         fault,
     )
+
+
+def _unfinished_merge(alignment: Alignment) -> Iterator[Change]:
+    markers = _merge_markers(alignment.new)
+    if markers and len(markers) > len(_merge_markers(alignment.old)):
+        marker = markers[0]
+        excerpt = alignment.new.excerpt_at(*marker.span(), alignment.new.document.scopes[0], (digest(marker[0]),))
+        fault = "a merge conflict is not resolved; edit the file and take out the markers"
+        yield Change(ChangeKind.BROKEN, UnitType.RESIDUAL, replace(excerpt, text="", line=0), excerpt, fault)
+
+
+def _merge_markers(contract: Contract) -> list[re.Match[str]]:
+    """Those outside code, where a skill may well show one."""
+    document = contract.document
+    found = _CONFLICT.finditer(document.text) if "<<<<<<<" in document.text and document.blocks else ()
+    blocks = ((marker, document.block_at(marker.start())) for marker in found)
+    return [
+        marker
+        for marker, block in blocks
+        if not (block.kind is BlockKind.CODE and block.start <= marker.start() < block.end)
+    ]
 
 
 def _reordered(alignment: Alignment) -> Iterator[Change]:

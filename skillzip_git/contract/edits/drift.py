@@ -8,7 +8,9 @@ from itertools import chain
 
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.edits.omission import (
+    corrected,
     folded_into_ranges,
+    lost_from_brackets,
     lost_from_guard_lists,
     lost_guards,
     lost_items,
@@ -48,6 +50,7 @@ def drift(
     over = (frame for frame in after.frames if frame.name not in old_names or frame.role is Role.GUARD)
     around = content(token for frame in over for token in frame.tokens)
     missing = before.content - after.content - around - folded_into_ranges(before, after)
+    missing -= corrected(before, after, missing)
     fresh_scopes = content(token for frame in after.frames if frame.name not in old_names for token in frame.tokens)
     losses = chain(
         tweaks(before, after, fresh_scopes),
@@ -57,6 +60,7 @@ def drift(
         lost_from_guard_lists(before, after, missing),
         lost_values(before, after, missing - nearby),
         lost_items(before, after, missing - nearby),
+        lost_from_brackets(before, after, missing - nearby),
     )
     return next(losses, None) or _narrowing(before, after) or Drift(_kind_of_edit(before, after, missing))
 

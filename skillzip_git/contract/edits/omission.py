@@ -1,10 +1,12 @@
 """Edits that leave part of a requirement out: a guard, a value, an argument or a listed item."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from skillzip_git.contract.changes import ChangeKind
-from skillzip_git.contract.edits.sides import Drift, Side, quote, words_of
+from skillzip_git.contract.edits.sides import Drift, Side, code_of, quote, words_of
 from skillzip_git.contract.extraction.classify import CODE_LAYOUT
 from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language import lexicon
@@ -13,6 +15,7 @@ from skillzip_git.contract.language.mood import Strength
 from skillzip_git.contract.language.words import Kind, Token, content, sense, tokenize
 
 _JOINTS = (",", "and", "or", "/", "|", "、", "，", ";", "+")
+_OPEN_LISTS = lexicon.words("e.g. eg like such example see etc ... … 例 如 等")
 _WORDY_CODE = lexicon.words("dot graphviz mermaid plantuml markdown md")
 _CONSENT = re.compile(r"confirm|approv|agree|consent|permi|allow|authori|says?$|asks?$|ok(?:ays?)?$|signs?$")
 # "Before continuing" only says that steps come in order.
@@ -94,6 +97,17 @@ def _is_renamed(value: Token, before: Side, after: Side) -> bool:
     return (is_name and not after.content <= before.content) or bool(last and last <= after.vocabulary)
 
 
+def corrected(before: Side, after: Side, missing: frozenset[str]) -> frozenset[str]:
+    """Misspellings of small words, such as "teh". Once corrected, they no longer look like content."""
+    fresh = (Counter(after.words) - Counter(before.words)).keys() & lexicon.FUNCTION_WORDS if missing else ()
+    if not fresh:
+        return frozenset()
+    from rapidfuzz.distance import OSA
+
+    unknown = (token for token in before.tokens if token.kind is Kind.WORD and token.word not in lexicon.VERBS)
+    return content(token for token in unknown if any(OSA.distance(token.word, word) == 1 for word in fresh))
+
+
 def folded_into_ranges(before: Side, after: Side) -> frozenset[str]:
     """The numbers of a list that a range now spans, as when "2, 3 and 4" became "2-4"."""
     ranges = {*_RANGE.findall(" ".join(after.words))} - {*_RANGE.findall(" ".join(before.words))}
@@ -108,6 +122,8 @@ def folded_into_ranges(before: Side, after: Side) -> frozenset[str]:
 
 def lost_items(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:
     required = [token for clause in before.required for token in clause.tokens if token.word not in lexicon.FILLERS]
+    if required and required[0].word in lexicon.CONNECTIVES:
+        del required[0]
     added = after.content - before.content
     lost = missing & content(token for token in required if not _is_renamed(token, before, after))
     lost -= content(token for guard in before.guards for token in guard.tokens)
@@ -115,13 +131,39 @@ def lost_items(before: Side, after: Side, missing: frozenset[str]) -> Iterator[D
     vanished = [item for item in items if len(content(item) & lost) * 4 >= len(content(item)) * 3]
     new_items = [item for item in _items(after.clauses) if len(content(item) & added) * 2 >= len(content(item))]
     # A cell has few words, so each counts. A glyph is only part of one.
-    thinner_cell = "|" in before.vocabulary and bool(vanished or len(lost) > 1 or min(lost, default="").isascii())
+    thinner_cell = "|" in before.vocabulary and bool(vanished or len(lost) > 1 or not _is_glyph(min(lost, default="")))
     shorter_list = len(items) > 1 and (_joints(after) < _joints(before) or thinner_cell)
     if len(items) > 1 and len(vanished) > len(new_items) and len(lost) > len(added) and (shorter_list or len(lost) > 1):
         yield Drift(ChangeKind.DROPPED, f"drops {quote(sorted(vanished, key=len)[-1])}")
     # With nothing new in its place, more than a word is no mere trimming. Glyphs are parts of words.
-    elif lost and not added and (len(lost) > (1 if min(lost).isascii() else 3) or shorter_list):
+    elif lost and not added and (len(lost) > (3 if _is_glyph(min(lost)) else 1) or shorter_list):
         yield Drift(ChangeKind.DROPPED, f"drops {quote(token for token in before.tokens if content([token]) & lost)}")
+
+
+def _is_glyph(word: str) -> bool:
+    return len(word) == 1 and not word.isascii()
+
+
+def lost_from_brackets(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:
+    """ "(names, emails and phones)" spells out what it follows, where "(e.g. names or emails)" only illustrates."""
+    if not missing or not after.content <= before.content or _joints(after) >= _joints(before):
+        return
+    for inside in _bracketed(before.tokens) if any(_bracketed(after.tokens)) else ():
+        items = _split(inside)
+        gone = [item for item in items if content(item) <= missing]
+        is_open = any(token.word in _OPEN_LISTS for token in inside)
+        if gone and len(gone) < len(items) and not is_open and all(len(item) < 5 for item in items):
+            yield Drift(ChangeKind.DROPPED, f"drops {quote(gone[0])}")
+
+
+def _bracketed(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    start = None
+    for at, token in enumerate(tokens):
+        if token.text in ("(", "（"):
+            start = at + 1
+        elif token.text in (")", "）") and start:
+            yield tokens[start:at]
+            start = None
 
 
 def lost_from_guard_lists(before: Side, after: Side, missing: frozenset[str]) -> Iterator[Drift]:
@@ -134,14 +176,11 @@ def lost_from_guard_lists(before: Side, after: Side, missing: frozenset[str]) ->
 
 
 def _items(clauses: Sequence[Clause]) -> list[list[Token]]:
-    items: list[list[Token]] = []
-    for clause in clauses:
-        items.append([])
-        for token in clause.tokens:
-            if token.word in _JOINTS:
-                items.append([])
-            else:
-                items[-1].append(token)
+    return [item for clause in clauses for item in _split(clause.tokens)]
+
+
+def _split(tokens: Sequence[Token]) -> list[list[Token]]:
+    items = (list(item) for is_joint, item in groupby(tokens, lambda token: token.word in _JOINTS) if not is_joint)
     return [item for item in items if content(item)]
 
 
@@ -151,6 +190,8 @@ def _joints(wording: Side) -> int:
 
 def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token], nearby: frozenset[str]) -> Drift:
     """For code and front matter, where only the parts count and not the grammar."""
+    if any(token.text == code_of(old) for unit in passage for token in unit.tokens):
+        return Drift(ChangeKind.REWORDED)
     before = dict.fromkeys(swaps.get(token.word, token).text for token in old.tokens if token.kind is not Kind.SYMBOL)
     after = dict.fromkeys(token.text for unit in passage for token in unit.tokens if token.kind is not Kind.SYMBOL)
     missing = [text for text in before if text not in after and text not in CODE_LAYOUT]

@@ -2,16 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.edits.sides import Drift, Side, words_of
 from skillzip_git.contract.language import lexicon
-from skillzip_git.contract.language.clauses import Clause
+from skillzip_git.contract.language.clauses import Clause, foreign_text
 from skillzip_git.contract.language.words import Kind, are_opposite, content, sense
 
 _ORDERS = ("before", "after", "then")
 _DIRECTIONS = (*_ORDERS, "to", "from", "into", "over", "than", "if", "with")
 _NEGATIVE_VERBS = lexicon.words("skip omit exclude")
+_DENIALS = lexicon.NEGATORS | lexicon.words("without unless except")
+_SECOND_NEGATIONS = _NEGATIVE_VERBS | lexicon.words(
+    "without until unless except only before forget ignore miss fail leave exceed more longer beyond other else"
+)
+_UPPER_BOUNDS = lexicon.words("under below within")
+_EXCESSES = lexicon.words("exceed exceeds")
+_YES = lexicon.words("yes ✅ ✓ ✔ allowed always true")
+_NO = lexicon.words("no not never ❌ ✗ ✘ forbidden false")
 _MOST_WORDS = 40
 
 
@@ -19,21 +28,75 @@ def reversals(before: Side, after: Side) -> Iterator[Drift]:
     if {"unless", "only"} <= before.vocabulary ^ after.vocabulary:
         # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
         return
+    if _bans_the_contrary(before, after) or _bans_the_contrary(after, before):
+        return
     if (before.vocabulary ^ after.vocabulary) - {"with"} == {
         "without"
     } and "with" in before.vocabulary | after.vocabulary:
         yield Drift(ChangeKind.REVERSED, "“with” and “without” changed places")
+    yield from _foreign_opposites(before, after)
+    yield from _turned_cells(before, after)
     opposites = _opposite_words(before, after)
-    for clause in before.required:
+    # "Without a cap" and "that has no cap" put the negation in different clauses.
+    is_rephrased = "without" in before.vocabulary ^ after.vocabulary and _denied(before) == _denied(after)
+    for clause in () if is_rephrased and not opposites else before.required:
         yield from _turned_clause(clause, before, after, opposites)
     if not opposites:
         yield from _lifted_prohibition(before, after)
+        yield from _new_prohibition(before, after)
         yield from _other_action(before, after)
     for pivot in _DIRECTIONS:
         if _changed_sides(before, after, pivot, pivot):
             kind = ChangeKind.REORDERED if pivot in _ORDERS else ChangeKind.REVERSED
             yield Drift(kind, f"the two sides of “{pivot}” changed places")
     yield from _other_logic(before, after)
+
+
+def _bans_the_contrary(order: Side, ban: Side) -> bool:
+    """ "Do X before Y" is "never Y until X", and "keep X under 9" is "never let X exceed 9"."""
+    if not (order.main and ban.main and ban.main.negated) or any(clause.negated for clause in order.clauses):
+        return False
+    if not _UPPER_BOUNDS.isdisjoint(order.vocabulary) and not _EXCESSES.isdisjoint(ban.vocabulary):
+        return True
+    later = next((clause for clause in order.guards if clause.guard == "before"), None)
+    wait = next((clause for clause in ban.clauses if clause.tokens[0].word in ("until", "without")), None)
+    return bool(
+        later
+        and wait
+        and not _is_denied(wait)
+        and later.content & ban.main.content
+        and wait.content & order.main.content
+    )
+
+
+def _is_denied(clause: Clause) -> bool:
+    return not lexicon.NEGATORS.isdisjoint(words_of([clause]))
+
+
+def _denied(wording: Side) -> list[frozenset[str]]:
+    """The first telling word after each negation."""
+    starts = (at for at, token in enumerate(wording.tokens) if token.word in _DENIALS)
+    return [
+        next(filter(None, (content([token]) for token in wording.tokens[at + 1 : at + 4])), frozenset())
+        for at in starts
+    ]
+
+
+def _turned_cells(before: Side, after: Side) -> Iterator[Drift]:
+    old, new = ([token for bar, token in pairwise(side.tokens) if bar.text == "|"] for side in (before, after))
+    for was, now in zip(old, new, strict=True) if len(old) == len(new) else ():
+        if (was.word in _YES and now.word in _NO) or (was.word in _NO and now.word in _YES):
+            yield Drift(ChangeKind.REVERSED, f"“{was.text}” became “{now.text}”")
+
+
+def _foreign_opposites(before: Side, after: Side) -> Iterator[Drift]:
+    old, new = foreign_text(before.tokens), foreign_text(after.tokens)
+    for pair in lexicon.FOREIGN_OPPOSITES if old and new else ():
+        for one, other in pair, pair[::-1]:
+            gone = next((word for word in one if old.count(word) > new.count(word)), "")
+            fresh = next((word for word in other if new.count(word) > old.count(word)), "")
+            if gone and fresh and not any(new.count(word) > old.count(word) for word in one):
+                yield Drift(ChangeKind.REVERSED, f"“{gone.strip()}” became “{fresh.strip()}”")
 
 
 def _turned_clause(clause: Clause, before: Side, after: Side, opposites: list[tuple[str, str]]) -> Iterator[Drift]:
@@ -76,6 +139,15 @@ def _lifted_prohibition(before: Side, after: Side) -> Iterator[Drift]:
     forbids = any(clause.negated is not False for clause in after.clauses)
     if forbade and not forbids and _NEGATIVE_VERBS.isdisjoint(after.vocabulary - before.vocabulary):
         yield Drift(ChangeKind.REVERSED, "no longer forbidden")
+
+
+def _new_prohibition(before: Side, after: Side) -> Iterator[Drift]:
+    """An order gave way to a ban that is no other way to say it, as "never go without X" is for "have X"."""
+    ordered = before.main and before.main.strength and all(clause.negated is False for clause in before.clauses)
+    only_forbids = after.main and all(clause.negated is not False for clause in after.required if not clause.guard)
+    is_double = not _SECOND_NEGATIONS.isdisjoint(before.vocabulary ^ after.vocabulary)
+    if ordered and only_forbids and after.main and after.main.negated and not is_double:
+        yield Drift(ChangeKind.REVERSED, "now only forbids")
 
 
 def _other_action(before: Side, after: Side) -> Iterator[Drift]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skillzip_git.contract.changes import ChangeKind
-from skillzip_git.contract.extraction.units import Unit
+from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language.clauses import Clause, clauses_of, inherited_sign
 from skillzip_git.contract.language.words import Kind, Token, content
 
@@ -35,7 +35,7 @@ class Side:
         self.main = next((clause for clause in self.required if not clause.guard), None)
         self.content = content(self.tokens)
         self.words = [token.word for token in self.tokens if token.kind is not Kind.QUOTED]
-        self.vocabulary = frozenset(self.words)
+        self.vocabulary = frozenset((*self.words, *filter(None, map(code_of, units))))
         self.frames = [frame for unit in units for frame in unit.frames]
 
     def counterparts(self, clause: Clause) -> list[Clause]:
@@ -43,6 +43,11 @@ class Side:
         shares = [(len(clause.content & other.content), other) for other in self.clauses[:_MOST_CLAUSES]]
         best = max((share for share, _ in shares), default=0)
         return [other for share, other in shares if share == best] if best * 5 >= len(clause.content) * 3 else []
+
+
+def code_of(unit: Unit) -> str:
+    """A line of code, as a code span that says the same would spell it."""
+    return " ".join(unit.text.removeprefix("$ ").split()) if unit.form is Form.CODE_LINE else ""
 
 
 def words_of(clauses: Iterable[Clause]) -> set[str]:

@@ -11,6 +11,8 @@ from skillzip_git.contract.language.mood import Strength, is_directive, stated_s
 from skillzip_git.contract.language.words import Kind, Token, content, stem
 
 _HEDGE_WORDS = lexicon.words("try aim attempt strive feel free possible best better feasible practical convenient")
+_CASES_BY_REFERENCE = lexicon.phrases("otherwise, else, in that case, in this case, failing that, only then")
+_PLAIN_BANS = (["do", "not"], ["never"])
 _LONGEST = 4
 
 
@@ -26,7 +28,9 @@ def tweaks(before: Side, after: Side, fresh_scopes: frozenset[str]) -> Iterator[
     # The next word tells "no more than" from "no".
     following = before.tokens[start + len(old) :][:1]
     was_negated, now_negated = (_denies(side, following) for side in (old, new))
-    if was_negated != now_negated:
+    # Under "Don't", an entry may say its own "do not" or leave that to the heading.
+    repeats_heading = before.sign[0] and not start and [token.word for token in (*old, *new)] in _PLAIN_BANS
+    if was_negated != now_negated and not repeats_heading:
         yield Drift(ChangeKind.REVERSED, "no longer forbidden" if was_negated else "now says the opposite")
     if {token.word for token in (*old, *new)} == {"before", "after"}:
         yield Drift(ChangeKind.REVERSED, f"“{old[0].word}” became “{new[0].word}”")
@@ -74,7 +78,9 @@ def _denies(tokens: Sequence[Token], following: Sequence[Token]) -> bool:
 
 
 def _cut_guard(before: Side, start: int, cut: Sequence[Token], fresh_scopes: frozenset[str]) -> Iterator[Drift]:
-    opens_sentence = start == 0 and cut[0].word in lexicon.CONDITIONS and cut[-1].text in (",", ":")
+    condition = cut[:-1] if cut[-1].text in (",", ":") else cut
+    points_back = " ".join(token.word for token in condition) in _CASES_BY_REFERENCE
+    opens_sentence = start == 0 and (points_back or (cut[0].word in lexicon.CONDITIONS and condition is not cut))
     is_hedge = stated_strength(cut) in (Strength.MAY, Strength.SHOULD) and len(cut) < 6
     if opens_sentence and not is_hedge and not content(cut) & fresh_scopes:
-        yield Drift(ChangeKind.DROPPED, f"drops the condition {quote(cut[:-1])}")
+        yield Drift(ChangeKind.DROPPED, f"drops the condition {quote(condition)}")

@@ -10,6 +10,7 @@ from skillzip_git.contract.language.mood import Strength
 
 _LIMITS = lexicon.words("only exactly")
 _OTHER_LIMITS = _LIMITS | lexicon.NEGATORS | lexicon.words("solely exclusively just unless alone except precisely")
+_NEEDS = lexicon.words("need needs require requires")
 _BOUNDS = lexicon.words("most least max maximum min minimum up more fewer less within limit cap exceed < > <= >= ≤ ≥")
 
 
@@ -37,6 +38,10 @@ def _softer_modality(before: Side, after: Side) -> Iterator[Drift]:
         for clause in after.clauses
         if _is_hedged(clause) and clause.strength < floor and _is_bare(clause) and not clause.content & before.content
     ]
+    if not floor and not _NEEDS.isdisjoint(before.vocabulary) and len(before.content - after.content) < 2:
+        for clause in after.clauses[:1]:
+            if _is_hedged(clause) and not clause.aside:
+                yield Drift(ChangeKind.WEAKENED, f"must became {clause.strength.name.lower()}")
     for clause in before.required:
         counterparts = after.counterparts(clause) or (after.required if len(before.required) == 1 else [])
         if counterparts and not clause.guard:

@@ -101,6 +101,8 @@ def inherited_sign(frames: Sequence[Frame]) -> tuple[bool | None, Strength]:
             negated = None
         if frame.role is Role.OPTIONAL:
             strength = Strength.MAY
+        elif [token.word for token in frame.tokens[:2]] == ["you", "should"]:
+            strength = min(strength, Strength.SHOULD)
     return negated, strength
 
 
@@ -146,11 +148,11 @@ def is_negated(piece: Sequence[Token]) -> bool:
         for word, following in zip(words, [*words[1:], ""], strict=True)
     ):
         return True
-    return bool(_FOREIGN_NEGATION.search(_foreign_text(piece)))
+    return bool(_FOREIGN_NEGATION.search(foreign_text(piece)))
 
 
 def _foreign_strength(piece: Sequence[Token]) -> Strength:
-    text = _foreign_text(piece)
+    text = foreign_text(piece)
     return (
         Strength.NONE
         if not text
@@ -160,7 +162,7 @@ def _foreign_strength(piece: Sequence[Token]) -> Strength:
     )
 
 
-def _foreign_text(piece: Sequence[Token]) -> str:
+def foreign_text(piece: Sequence[Token]) -> str:
     word_kinds = Kind.WORD, Kind.GLYPH
     words = [token for token in piece if token.kind in word_kinds]
     if all(word.isascii() and word != "asla" for _, _, word in words):

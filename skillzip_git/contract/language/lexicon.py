@@ -181,4 +181,21 @@ respect/ignore use/ignore report/ignore report/hide log/ignore check/skip valida
 >=/< ==/!= ✅/❌ ≥/≤
 """
 OPPOSITES = tuple(group.split("/") for group in _OPPOSITES.split())
+# A section on one of a group is not about another.
+RIVAL_CASES = tuple(
+    frozenset(group.split("/"))
+    for group in words("""
+        windows/linux/macos/android/ios python/javascript/rust/java/ruby/php/swift/kotlin aws/gcp/azure
+        pdf/docx/xlsx/pptx/csv/json/yaml/xml/html github/gitlab/bitbucket postgres/mysql/sqlite/mongodb
+        frontend/backend client/server mobile/desktop
+    """)
+)
+# Bounds and order in Chinese, Japanese, Korean and Turkish. Spaces set whole words apart.
+FOREIGN_OPPOSITES = (
+    (("最多", "至多", "不超过", "最大", "최대", " fazla "), ("至少", "最少", "最小", "最低", "최소", " az ")),
+    (("以下", "以内", "未満", "이하", "미만"), ("以上", "이상", "초과")),
+    (("前", "전에", " önce "), ("后", "後", "후에", " sonra ")),
+    (("升序", "昇順", "오름차순", " artan "), ("降序", "降順", "내림차순", " azalan ")),
+    (("启用", "开启", "有効", "有效"), ("禁用", "关闭", "無効", "无效")),
+)
 NEGATIVE_PREFIXES = ("un", "dis", "non", "in", "im")

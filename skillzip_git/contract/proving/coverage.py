@@ -9,7 +9,7 @@ from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.frames import Frame, Role, Topic
 from skillzip_git.contract.language.mood import Strength
 from skillzip_git.contract.language.statement import Statement, is_emphasis
-from skillzip_git.contract.language.words import Kind
+from skillzip_git.contract.language.words import Kind, is_english
 from skillzip_git.document.blocks import BlockKind
 
 
@@ -85,6 +85,9 @@ def leans(unit: Unit) -> bool:
     nouns = 0
     for previous, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word == "that" and previous in ("ensure", "sure", "verify", "check", "confirm", "note"):
+            continue
+        # Turkish for "every".
+        if word == "her" and not is_english(unit.tokens):
             continue
         if word in ("it", "them", "its", "their", "they", "that"):
             # "Read the file before editing it" names what it points at; "Never edit it by hand" does not.

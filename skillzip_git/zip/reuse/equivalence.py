@@ -8,13 +8,14 @@ from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.frames import Role, Topic
-from skillzip_git.contract.language.words import is_english
+from skillzip_git.contract.language.words import Kind, is_english
 from skillzip_git.contract.proving.coverage import Relation, is_field, leans, stands_alone
 from skillzip_git.contract.proving.covers import Covers
 from skillzip_git.document.blocks import ENTRY_PREFIX
 from skillzip_git.zip.candidate import Candidate, absorbed
 from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.result import Operation
+from skillzip_git.zip.reuse.occasions import answer_different_cases, is_done_again, is_under_rules
 
 # A block that opens with one of these carries on from the one before it.
 _CONTINUATIONS = lexicon.words("otherwise then this it that instead if in also but these they else")
@@ -81,8 +82,10 @@ def _is_removable(unit: Unit) -> bool:
     if any(opener.item and opener.item.number for frame in unit.frames if (opener := frame.scope.opener)):
         return False
     # A short fragment that stands twice is a label or a value, not a restatement.
-    is_sentence = unit.block.item is not None or unit.text.rstrip("*_").endswith(_FULL_STOPS)
-    return bool(unit.statement.strength) or (is_sentence and len(unit.content) > 3)
+    is_item, has_stop = unit.block.item is not None, unit.text.rstrip("*_").endswith(_FULL_STOPS)
+    # Some languages fit a whole order into two words.
+    fewest = 2 if is_item and has_stop and not is_english(unit.tokens) and unit.tokens[-1].kind is Kind.WORD else 4
+    return bool(unit.statement.strength) or ((is_item or has_stop) and len(unit.content) >= fewest)
 
 
 def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool:
@@ -121,6 +124,8 @@ def _can_cover(contract: Contract, cover: Unit, unit: Unit) -> bool:
     places = named_frames(cover)
     if named_frames(unit)[: len(places)] != places:
         return False
+    if is_done_again(contract, cover, unit) or answer_different_cases(contract, cover, unit):
+        return False
     absolute = cover.statement.absolute
     siblings = contract.units_of(cover.block)
     if cover.block is unit.block:
@@ -135,13 +140,8 @@ def _can_cover(contract: Contract, cover: Unit, unit: Unit) -> bool:
     before_cover, before_unit = siblings[: cover.position], contract.units_of(unit.block)[: unit.position]
     if before_cover:
         return [other.spelling for other in before_cover] == [other.spelling for other in before_unit]
-    under_rules = (
-        bool(unit.frames)
-        and unit.frames[-1].role is Role.NEUTRAL
-        and unit.frames[-1].scope.opener is not contract.title
-    )
     are_rules = all(
         other.type is UnitType.RULE and not other.statement.guard and not leans(other)
         for other in before_unit[-_CONTEXT:]
     )
-    return absolute or not before_unit or (under_rules and are_rules)
+    return absolute or not before_unit or (is_under_rules(contract, unit) and are_rules)
