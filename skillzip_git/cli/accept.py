@@ -25,7 +25,7 @@ def command(paths: tuple[str, ...], reason: str, only: tuple[str, ...], base: st
     reason = reason.strip().encode(errors="replace").decode()
     if not reason:
         raise InputError("the reason is empty. Say why the loss is intended, with -m.")
-    workspace = Workspace.open(paths)
+    workspace = Workspace.open(paths).as_strict_as(base)
     selection = select(workspace, paths)
     losses, errors = find_losses(workspace, selection, base, only)
     done, failures = run_each(partial(accept, workspace, reason), losses)

@@ -9,6 +9,7 @@ from skillzip_git.repo.pairs import with_unchanged, working_changes
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import build_report
 from skillzip_git.report.render import Format
+from skillzip_git.report.safe import name
 
 
 @click.command("check")
@@ -27,6 +28,8 @@ def command(paths: tuple[str, ...], base: str | None, format: Format) -> None:
         workspace = replace(workspace, here=workspace.root) if workspace.repository else workspace
     if workspace.repository is None and base is None and format != "json":
         click.echo("Not in a git repository, so there is no baseline to find losses against.", err=True)
+    for path in filter(workspace.settings.excludes, sorted(selection.files | selection.folders - {"."})):
+        click.echo(f"{name(workspace.shown(path))}: not checked, because the `exclude` setting skips it.", err=True)
     changed = working_changes(workspace, selection, base) if workspace.repository or base is not None else []
     pairs = with_unchanged(workspace, changed, find_skills(workspace, selection))
     report = build_report(

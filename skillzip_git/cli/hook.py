@@ -13,6 +13,7 @@ from skillzip_git.repo.accrual import due_on_commit
 from skillzip_git.repo.discovery import Selection, find_skills, select
 from skillzip_git.repo.files import sidecar_of
 from skillzip_git.repo.git import INDEX
+from skillzip_git.repo.leftovers import left_out
 from skillzip_git.repo.pairs import Pair, across, uncommitted, with_unchanged, working_changes
 from skillzip_git.repo.rewrites import Outcome, State, zip_staged
 from skillzip_git.repo.workspace import Workspace
@@ -23,6 +24,7 @@ from skillzip_git.report.safe import name, one_line
 _SAID = {
     State.REWRITTEN: "rewritten, because it repeated what the skill already requires.",
     State.UNSTAGED: "the hook's rewrite is not fully staged.",
+    State.UNTRACKED: "its sidecar remembers the rules that were absorbed, and is not in this commit.",
     State.PARTLY_STAGED: "not rewritten, because it has unstaged edits. `skillzip-git compress` would do this.",
     State.JUDGED: "the model finds the reworded text faithful. Its verdict is in the sidecar, marked for review.",
     State.REPORTED: "not rewritten, as the settings ask.",
@@ -65,7 +67,8 @@ def command(files: tuple[str, ...], format: str) -> None:
     if notice:
         print(notice, file=sys.stderr)
     data = _data(workspace, report, outcomes, due) if format == "json" else {}
-    finish(format, [*_paragraphs(workspace, report, outcomes), _reminder(workspace, due)], data, report.errors, failed)
+    closing = _left_out(workspace, report, staged) if is_blocked(report) else _reminder(workspace, due)
+    finish(format, [*_paragraphs(workspace, report, outcomes), closing], data, report.errors, failed)
 
 
 def _with_model(workspace: Workspace, staged: Sequence[Pair], report: Report) -> tuple[Report, list[Outcome], str]:
@@ -103,9 +106,11 @@ def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome
     for outcome in outcomes:
         path = workspace.shown(outcome.path)
         yield f"{render_steps(path, outcome.steps)}\n{name(path)}: {_SAID[outcome.state]}".lstrip("\n")
-    if verdicts := [path for outcome in outcomes if outcome.state is State.JUDGED for path in outcome.to_stage]:
-        yield f"To take the verdict, stage it and commit again:\n  {git_add(workspace, verdicts)}"
-    elif waiting := [outcome for outcome in outcomes if outcome.to_stage]:
+    waiting = [outcome for outcome in outcomes if outcome.to_stage]
+    if waiting and all(outcome.state in (State.JUDGED, State.UNTRACKED) for outcome in waiting):
+        sidecars = [path for outcome in waiting for path in outcome.to_stage]
+        yield f"Stage the sidecar and commit again:\n  {git_add(workspace, sidecars)}"
+    elif waiting:
         add = git_add(workspace, [path for outcome in waiting for path in outcome.to_stage])
         keep = with_paths(workspace, ["skillzip-git", "restore"], (outcome.path for outcome in waiting))
         yield f"To take the rewrite, stage it and commit again:\n  {add}\nTo keep the repetition:\n  {keep}"
@@ -114,6 +119,16 @@ def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome
 def _has_news(skill: SkillReport) -> bool:
     warns = any(change.kind in (ChangeKind.CONFLICT, ChangeKind.BUDGET) for change in skill.verdict.changes)
     return warns or bool(skill.blocking) or skill.status is Status.DELETED
+
+
+def _left_out(workspace: Workspace, report: Report, staged: Sequence[Pair]) -> str:
+    blocked = {skill.path for skill in report.skills if skill.blocking}
+    files = [file for pair in staged if workspace.shown(pair.path) in blocked for file in left_out(workspace, pair)]
+    if not files:
+        return ""
+    naming = ", and name it in `git commit` too" if workspace.git.is_committing_named_paths else ""
+    add = git_add(workspace, files)
+    return f"This commit leaves out what may hold that text or its approval. If so, stage it{naming}:\n  {add}"
 
 
 def _reminder(workspace: Workspace, due: Mapping[str, Sequence[str]]) -> str:

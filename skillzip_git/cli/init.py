@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from textwrap import indent
 
 import click
@@ -12,7 +13,7 @@ from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.discovery import find_skills, select
 from skillzip_git.repo.files import decode, naming, read, with_lf
 from skillzip_git.repo.journal import Write, write_together
-from skillzip_git.repo.precommit import CONFIG, HOOK_ID, entry_text, installed_from, with_hook
+from skillzip_git.repo.precommit import CONFIG, HOOK_ID, clonable, entry_text, installed_from, with_hook
 from skillzip_git.repo.saving import save
 from skillzip_git.repo.stored import Stored
 from skillzip_git.repo.workspace import Workspace
@@ -21,6 +22,9 @@ from skillzip_git.report.safe import name, plain
 from skillzip_git.report.summary import counted
 
 _NAMED_SIDECARS = 5
+_LOCAL_SOURCE = (
+    "The hook's `repo:` is a folder on this machine. For others to use it, put a URL there that they can clone."
+)
 _ALLOW_PULL_REQUESTS = (
     "For the scheduled repack, turn on “Allow GitHub Actions to create and approve pull requests” "
     "in the repository's Actions settings."
@@ -45,7 +49,7 @@ def command(
     if repo is None:
         repo, installed_rev = installed_from()
         rev = rev or installed_rev
-    source = (repo, rev) if repo and rev else None
+    source = (clonable(repo), rev) if repo and rev else None
     # First, so that an unknown source, or a configuration that cannot take the hook, stops everything.
     wanted = workflow_files(workspace.git, repo, rev) if workflows else {}
     written = _add_hook(workspace, source) if hook else []
@@ -73,7 +77,13 @@ def command(
     }
     finish(
         format,
-        [lines, _ignored(workspace, sidecars), next_step, _ALLOW_PULL_REQUESTS if added else ""],
+        [
+            lines,
+            _ignored(workspace, sidecars),
+            next_step,
+            _LOCAL_SOURCE if hook and repo and Path(repo).is_dir() else "",
+            _ALLOW_PULL_REQUESTS if added else "",
+        ],
         data,
         file_errors(workspace, errors, selection.refused),
     )

@@ -14,9 +14,13 @@ from skillzip_git.repo.notes import current_notes
 from skillzip_git.repo.rewrites import decline, is_pending
 from skillzip_git.repo.workspace import Workspace
 from skillzip_git.report.build import file_errors
-from skillzip_git.report.safe import name
+from skillzip_git.report.safe import name, one_line
 
 _UNDONE = "the hook's rewrite is undone, and the next commit keeps the repetition."
+_NOTHING = (
+    "Nothing to restore. For losses that are committed already, add --base REV. "
+    "To take back an approval, delete its line from the sidecar first."
+)
 _EDITED_SINCE = "left as it is, because it was edited after the hook's rewrite. What is staged can be committed."
 
 
@@ -27,7 +31,7 @@ _EDITED_SINCE = "left as it is, because it was edited after the hook's rewrite. 
 @format_option()
 def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, format: str) -> None:
     """Put lost text back, or undo the hook's rewrite or a judged edit."""
-    workspace = Workspace.open(paths)
+    workspace = Workspace.open(paths).as_strict_as(base)
     selection = select(workspace, paths)
     stored = [*map(workspace.on_disk, find_skills(workspace, selection))] if only else []
     judged = {each.path: ids for each in stored if (ids := judged_ids(each) & set(only))}
@@ -46,11 +50,13 @@ def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, for
     reverted, refusals = run_each(partial(undo_judged, workspace, only), [*map(workspace.on_disk, judged)])
     undone = [path for path, was_undone in declined if was_undone]
     linked = [path for each in losses for side in each.sides for path in side.pair.linked_paths]
-    to_stage = _unstaged(workspace, dict.fromkeys([*undone, *reverted, *(path for path, *_ in done), *sorted(linked)]))
-    lines, restored = listing(workspace, "restored", ((path, back) for path, back, _ in done))
-    lost_lines, lost = listing(workspace, "still lost", ((path, left) for path, _, left in done))
+    to_stage = _unstaged(workspace, dict.fromkeys([*undone, *reverted, *(each.path for each in done), *sorted(linked)]))
+    lines, restored = listing(workspace, "restored", ((each.path, each.back) for each in done))
+    lost_lines, lost = listing(workspace, "still lost", ((each.path, each.still_lost) for each in done))
+    replaced = [{"path": workspace.shown(each.path), "text": text} for each in done for text in each.overwritten]
     paragraphs = [
         lines,
+        "\n".join(f"{name(each['path'])}: your wording was: {one_line(each['text'])}" for each in replaced),
         "\n".join(
             f"{name(workspace.shown(path))}: undid the judged edit [{id}]"
             for path in reverted
@@ -63,11 +69,12 @@ def command(paths: tuple[str, ...], only: tuple[str, ...], base: str | None, for
     problems = file_errors(workspace, errors | undo_errors | failures | refusals, selection.refused)
     data = {
         "restored": restored,
+        "replaced": replaced,
         "still_lost": lost,
         "undone": [*map(workspace.shown, [*undone, *reverted])],
         "to_stage": [*map(workspace.shown, to_stage)],
     }
-    finish(format, paragraphs if any(paragraphs) or problems else ["Nothing to restore."], data, problems, bool(lost))
+    finish(format, paragraphs if any(paragraphs) or problems else [_NOTHING], data, problems, bool(lost))
 
 
 def _unstaged(workspace: Workspace, skills: Collection[str]) -> list[str]:

@@ -56,6 +56,13 @@ def remembered_losses(alignment: Alignment, old: Memory, new: Memory) -> Iterato
             )
 
 
+def refreshed(memory: Memory, contract: Contract) -> Memory:
+    """The memory without wording that no longer protects anything."""
+    keys = {unit.key for unit in contract.units}
+    absorbed = frozenset(record for record in memory.absorbed if record.narrower or record.cover in keys)
+    return replace(without_stale(memory, contract), absorbed=absorbed)
+
+
 def pruned(memory: Memory, contract: Contract) -> Memory:
     """The memory without records about text that is gone, so that scrubbed wording does not linger."""
     memory = without_stale(memory, contract)

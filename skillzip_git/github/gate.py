@@ -13,7 +13,7 @@ from skillzip_git.github.job import Job, annotate
 from skillzip_git.github.publish import publish
 from skillzip_git.github.remote import Remote
 from skillzip_git.github.revisions import Revisions, revisions_of
-from skillzip_git.repo.discovery import Selection
+from skillzip_git.repo.discovery import Selection, linked_folders
 from skillzip_git.repo.files import is_markdown
 from skillzip_git.repo.pairs import compare, selected
 from skillzip_git.repo.settings import Settings
@@ -75,7 +75,7 @@ def _selection(workspace: Workspace, revisions: Revisions, names: Sequence[str])
         commits = filter(None, revisions)
         if not inside or not any(workspace.git.run("ls-tree", commit, "--", *inside) for commit in commits):
             raise InputError(f"{name!r} is in neither the base nor the change. Correct the `paths` input.")
-        paths |= inside
+        paths |= inside.union(*(linked_folders(workspace, path) for path in inside))
     return Selection(frozenset(filter(is_markdown, paths)), frozenset(paths)) if paths else Selection()
 
 

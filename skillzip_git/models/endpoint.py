@@ -62,7 +62,7 @@ class Endpoint:
         size = count_tokens(request.instructions + request.data)
         try:
             reply = _text_of(self._call(request, size), spent)
-            if _SMALLEST_WINDOW <= spent.input_tokens < size * 0.6:
+            if _was_cut(size, spent.input_tokens):
                 raise Unusable("the server cut the prompt short: lower `model_context` to its window")
             request.parse(reply)
         except Unusable as fault:
@@ -112,13 +112,21 @@ class Endpoint:
         return Unusable(cause)
 
 
+def _was_cut(sent: int, read: int) -> bool:
+    """Tokenizers differ, so a smaller count tells only if it is far smaller, or fills a usual window."""
+    fills_window = any(0 <= window - read < 16 for window in (2048, 4096, 8192, 16384))
+    return _SMALLEST_WINDOW <= read < sent * (0.95 if fills_window else 0.6)
+
+
 def _status(code: int, body: object) -> str:
     if code in (401, 403):
         # The server's own message may quote the key.
         return f"HTTP {code}: the endpoint refused OPENAI_API_KEY"
-    message = body.get("message") if isinstance(body, dict) else None
+    message = str(body.get("message") or "") if isinstance(body, dict) else ""
+    if key := os.environ.get("OPENAI_API_KEY", "").strip():
+        message = message.replace(key, "***")
     meaning = "rate limit or quota" if code == 429 else "server error" if code >= 500 else "request refused"
-    return f"HTTP {code} ({meaning})" + (f": {str(message)[:200]}" if message else "")
+    return f"HTTP {code} ({meaning})" + (f": {message[:200]}" if message else "")
 
 
 def _text_of(completion: "ChatCompletion", spent: Usage) -> str:

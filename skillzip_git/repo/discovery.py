@@ -36,7 +36,7 @@ def select(workspace: Workspace, names: Sequence[str]) -> Selection:
         elif workspace.repository and is_outside(path):
             refused[name] = f"it is outside the repository at {workspace.root}. Name it in a command of its own."
         elif file.is_dir():
-            folders |= {path, *_linked_folders(workspace, path)}
+            folders |= {path, *linked_folders(workspace, path)}
         elif (workspace.root / path).is_file() and is_markdown(path):
             files.add(path)
         else:
@@ -44,7 +44,7 @@ def select(workspace: Workspace, names: Sequence[str]) -> Selection:
     return Selection(frozenset(files), frozenset(folders), refused)
 
 
-def _linked_folders(workspace: Workspace, folder: str) -> Iterable[str]:
+def linked_folders(workspace: Workspace, folder: str) -> Iterable[str]:
     """Agents' folders such as .claude/skills often hold only links to skills elsewhere in the workspace."""
     if folder == ".":
         return

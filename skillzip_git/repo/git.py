@@ -84,6 +84,11 @@ class Git:
             )
         return base
 
+    @property
+    def is_committing_named_paths(self) -> bool:
+        """`git commit PATH` stages into next-index-*.lock, and ignores what else is staged."""
+        return "next-index" in os.environ.get("GIT_INDEX_FILE", "")
+
     def merging(self) -> str | None:
         """The commit that is being merged into HEAD."""
         marker = self.directory / "MERGE_HEAD"
@@ -148,7 +153,9 @@ def _start(folder: Path, words: Sequence[str], feed: bytes = b"") -> subprocess.
 
 def _variables() -> dict[str, str]:
     # GIT_INDEX_FILE is inherited on purpose: `commit -a` and `commit PATH` stage into a temporary index.
-    return os.environ | {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+    # Editors pass `git --literal-pathspecs` and the like, which would change what our own paths mean.
+    kept = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}
+    return kept | {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 def _cat_files(folder: Path, names: Sequence[str]) -> list[bytes | None]:

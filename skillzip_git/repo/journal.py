@@ -8,6 +8,8 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import reduce
+from operator import and_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,13 +33,15 @@ def write_together(state: Path, writes: Sequence[Write]) -> None:
     changes = [each._replace(path=Path(os.path.realpath(each.path))) for each in writes if each.before != each.after]
     if not changes:
         return
+    # A new file quotes the others, so it is no more readable than they are.
+    widest = reduce(and_, (each.path.stat().st_mode | 0o600 for each in writes if each.path.exists()), 0o777)
     with _locked(state):
         _roll_back(state)
         _check_unchanged(writes)
         try:
             _put(state / _JOURNAL, _journal(state, changes))
             for change in changes:
-                _prepare(change.path, change.after)
+                _prepare(change.path, change.after, widest)
             # Flushing can take long enough for an editor to save.
             _check_unchanged(writes)
             for change in changes:
@@ -130,14 +134,14 @@ def _discard_draft(path: Path) -> None:
         _draft(path).unlink()
 
 
-def _prepare(path: Path, content: bytes | None) -> None:
+def _prepare(path: Path, content: bytes | None, widest: int = 0o777) -> None:
     if content is None:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = _draft(path)
     # Created afresh, so that a link left under this name is never followed.
     draft.unlink(missing_ok=True)
-    with draft.open("xb") as file:
+    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, widest & 0o666)) as file:
         if path.exists():
             draft.chmod(path.stat().st_mode)
         file.write(content)

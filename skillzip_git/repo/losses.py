@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from skillzip_git.contract.changes import Change
 from skillzip_git.contract.gate import approve, judge
@@ -83,6 +84,11 @@ def _losses(workspace: Workspace, sides: dict[str, dict[bool, Pair]], only: Coll
         return Losses(working, unstaged, unstaged)
     # The working sidecar is the one that `accept` stages.
     found = blocked(staged, Version(staged.new.text(), memory, staged.new.linked_texts())) if staged else None
+    if found and unstaged and not only:
+        # The hook showed the staged losses. Others in the working tree are work in progress.
+        shown = {key for change in found.changes if change.old for key in change.old.keys}
+        same = tuple(change for change in unstaged.changes if not change.old or shown.intersection(change.old.keys))
+        unstaged = replace(unstaged, changes=same) if same else None
     committing = staged or pair
     if not (found or unstaged) and committing and not committing.span:
         # It may hold all that is needed already, and only be missing from the index.
@@ -104,12 +110,19 @@ def accept(workspace: Workspace, reason: str, losses: Losses) -> tuple[str, Sequ
     return losses.path, list({change.id: change for side in losses.sides for change in side.changes}.values())
 
 
-def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change], Sequence[Change]]:
-    """Restore the lost text in the working tree. Returns the skill's path, what came back and what is still lost."""
-    from skillzip_git.contract.restoring.recovery import restore
+class Restored(NamedTuple):
+    path: str
+    back: Sequence[Change] = ()
+    still_lost: Sequence[Change] = ()
+    overwritten: Sequence[str] = ()
+
+
+def put_back(workspace: Workspace, losses: Losses) -> Restored:
+    """Restore the lost text in the working tree."""
+    from skillzip_git.contract.restoring.recovery import overwritten, restore
 
     if losses.unstaged is None:
-        return losses.path, (), ()
+        return Restored(losses.path)
     pair, version = losses.unstaged.pair, losses.unstaged.version
     wanted = {change.id for change in losses.unstaged.changes}
     not_picked = {change.id for change in judge_pair(workspace, pair, version).changes} - wanted
@@ -118,7 +131,7 @@ def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change
     # A file that the skill has stopped linking may still be there, and must not be overwritten.
     working = working_copy(workspace, losses.working, [name for source in sources for name, _ in source.linked])
     version = replace(version, linked=tuple(sorted((dict(version.linked) | dict(working.linked_texts())).items())))
-    found = dict(version.linked)
+    before, found = version, dict(version.linked)
     for source in sources:
         old = source.baseline()
         changes = [change for change in judge(old, version).changes if change.id in wanted]
@@ -132,7 +145,8 @@ def put_back(workspace: Workspace, losses: Losses) -> tuple[str, Sequence[Change
     replace_files(workspace, working, version.text.encode(), sidecar_for(working, version), writes)
     blocking = judge_pair(workspace, pair, version).blocking(workspace.settings.block)
     left = {change.id: change for change in blocking if change.id not in not_picked}
-    return losses.path, [change for change in losses.unstaged.changes if change.id not in left], [*left.values()]
+    back = [change for change in losses.unstaged.changes if change.id not in left]
+    return Restored(losses.path, back, [*left.values()], overwritten(before, version))
 
 
 def judged_ids(working: Stored) -> set[str]:

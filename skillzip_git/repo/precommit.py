@@ -33,6 +33,12 @@ def installed_from() -> tuple[str | None, str | None]:
     return None, None
 
 
+def clonable(repo: str) -> str:
+    """OWNER/NAME means GitHub in a workflow, but a folder to pre-commit."""
+    is_short = re.fullmatch(r"\w[\w-]*/[\w.-]+", repo) and not Path(repo).exists()
+    return f"https://github.com/{repo}" if is_short else repo
+
+
 def entry_text(repo: str, rev: str) -> str:
     return yaml.safe_dump([_entry(repo, rev)], sort_keys=False, allow_unicode=True, width=10_000)
 

@@ -1,6 +1,5 @@
 """The hook's rewrite of a staged skill, from the first attempt to commit until it is staged or undone."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -10,6 +9,7 @@ from skillzip_git.contract.memory import Memory, Version
 from skillzip_git.repo.batch import run_each
 from skillzip_git.repo.files import sidecar_of
 from skillzip_git.repo.git import INDEX
+from skillzip_git.repo.leftovers import lacks_first_sidecar
 from skillzip_git.repo.notes import Note, current_notes, discard, fingerprint, holds, note_write
 from skillzip_git.repo.pairs import Pair
 from skillzip_git.repo.records import memory_of, records_of
@@ -26,6 +26,7 @@ OnWrite = Callable[[Version, Version], Rewrite]
 class State(StrEnum):
     REWRITTEN = "rewritten"
     UNSTAGED = "unstaged"  # An earlier rewrite is not staged, or only in part.
+    UNTRACKED = "untracked"  # Another command shortened it, and its first sidecar is not staged.
     PARTLY_STAGED = "partly-staged"  # Left alone, because the skill has unstaged edits.
     JUDGED = "judged"  # A model cleared a suspected loss, and its verdict is not staged.
     REPORTED = "reported"  # Left alone, because the settings say so.
@@ -46,9 +47,8 @@ def zip_staged(
     """Zip-on-Write for a commit that has passed the gate. Nothing is ever staged."""
     notes = current_notes(workspace)
     on_write = on_write or partial(zip_on_write, costs=workspace.settings.costs)
-    # A rewrite can leave the skill just as it was committed, with only its sidecar to add. That is no business of
-    # `git commit PATH`, which stages into next-index-*.lock.
-    if "next-index" not in os.environ.get("GIT_INDEX_FILE", ""):
+    # A rewrite can leave the skill just as it was committed, with only its sidecar to add.
+    if not workspace.git.is_committing_named_paths:
         quiet = workspace.load([("HEAD", path) for path in notes.keys() - {pair.path for pair in pairs}])
         pairs = [*pairs, *(Pair(stored, stored) for stored in quiet.values())]
     outcomes, errors = run_each(partial(_zip, workspace, on_write, notes), [pair for pair in pairs if pair.new.exists])
@@ -62,6 +62,8 @@ def _zip(workspace: Workspace, on_write: OnWrite, notes: dict[str, Note], pair: 
         return Outcome(path, State.UNSTAGED, to_stage=_files_of(workspace, note)) if waiting else None
     if note and not note.declined and _lacks_records(workspace, pair, note):
         return Outcome(path, State.UNSTAGED, to_stage=(sidecar_of(path),))
+    if not note and lacks_first_sidecar(workspace, pair):
+        return Outcome(path, State.UNTRACKED, to_stage=(sidecar_of(path),))
     old, new = pair.old.baseline(), pair.new.version()
     # What a merge brings in, or a repair makes readable, is not new writing.
     if pair.merge or pair.old.content[0] == pair.new.content[0] or (pair.old.size and not old.text):

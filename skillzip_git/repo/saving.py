@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from skillzip_git.contract.checkpoint import checkpoint
 from skillzip_git.contract.extraction.extract import contract_of
-from skillzip_git.contract.judging.judged import without_stale
 from skillzip_git.contract.memory import Memory, Version
+from skillzip_git.contract.remembered import refreshed
 from skillzip_git.errors import InputError
-from skillzip_git.repo.files import sidecar_of
+from skillzip_git.repo.files import is_outside, sidecar_of
 from skillzip_git.repo.journal import Write, write_together
 from skillzip_git.repo.sidecar import Sidecar, checkpoint_data, serialise
 from skillzip_git.repo.stored import Stored
@@ -19,7 +19,16 @@ def save(
     workspace: Workspace, stored: Stored, version: Version, *, refresh: bool = False, adopt: bool = False
 ) -> list[str]:
     """Replace the working copy `stored` with `version`, and return the paths that changed."""
+    memory = version.memory
+    if (memory.absorbed or memory.judged) and _is_private(workspace, stored.path):
+        version = replace(version, memory=replace(memory, absorbed=frozenset(), judged=frozenset()))
     return replace_files(workspace, stored, version.text.encode(), sidecar_for(stored, version, refresh, adopt))
+
+
+def _is_private(workspace: Workspace, path: str) -> bool:
+    """Whether git ignores the file but would commit its sidecar, and with it any wording that the sidecar quotes."""
+    git = workspace.repository
+    return git is not None and not is_outside(path) and git.ignores([path]) and not git.ignores([sidecar_of(path)])
 
 
 def sidecar_for(stored: Stored, version: Version, refresh: bool = False, adopt: bool = False) -> bytes | None:
@@ -30,7 +39,7 @@ def sidecar_for(stored: Stored, version: Version, refresh: bool = False, adopt: 
     """
     present = stored.parsed_sidecar(validate=True)
     if refresh:
-        version = replace(version, memory=without_stale(version.memory, contract_of(version.text)))
+        version = replace(version, memory=refreshed(version.memory, contract_of(version.text)))
     if present is None and version.memory == Memory() and not adopt:
         return None
     entries = present.checkpoint if present and not refresh else checkpoint_data(checkpoint(version.text))

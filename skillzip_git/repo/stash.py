@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from skillzip_git.repo.files import cache_home
 _HEADER = re.compile(rb'^diff --git ("?)a/(.+)\1 \1b/\2\1$', re.M)
 # pre-commit never deletes a stash, and process ids come round again.
 _FRESH_SECONDS = 3600
+_JUST_NOW_SECONDS = 60
 
 
 def stashed_paths() -> set[str]:
@@ -18,9 +20,9 @@ def stashed_paths() -> set[str]:
         return set()
     home = Path(os.environ.get("PRE_COMMIT_HOME") or cache_home() / "pre-commit")
     # The name is patch<seconds>-<process id of pre-commit>.
-    stashes = [
-        path for path in home.glob(f"patch*-{os.getppid()}") if time.time() - path.stat().st_mtime < _FRESH_SECONDS
-    ]
+    # On Windows a launcher stands between pre-commit and us, so only its age can tell whose a stash is.
+    owner, seconds = ("*", _JUST_NOW_SECONDS) if sys.platform == "win32" else (os.getppid(), _FRESH_SECONDS)
+    stashes = [path for path in home.glob(f"patch*-{owner}") if time.time() - path.stat().st_mtime < seconds]
     if not stashes:
         return set()
     return {

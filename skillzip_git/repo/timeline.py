@@ -1,7 +1,7 @@
 """One skill's whole history along the first parents of HEAD, under every name that it has had."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ def read_log(workspace: Workspace, path: str) -> Log:
     contract_of(working.text())  # A working copy that cannot be read is an error; an old version is only skipped.
     found = [*reversed([*_committed(workspace, working)]), (Stamp(WORKTREE), working)]
     found = [(stamp, stored) for stamp, stored in found if _is_readable(stored)]
-    found = [found[0], *(now for (_, earlier), now in pairwise(found) if _differ(earlier, now[1]))]
+    found = _versions(found)
     told = biography(_judged(workspace, found))
     revisions = tuple(
         Revision(stamp, workspace.shown(stored.path), count_tokens(stored.text()), _linked_tokens(stored), count)
@@ -118,8 +118,18 @@ def _judged(workspace: Workspace, found: list[tuple[Stamp, Stored]]) -> Iterator
         yield version, judge_pair(workspace, Pair(old, new, span=span), version)
 
 
+def _versions(found: list[tuple[Stamp, Stored]]) -> list[tuple[Stamp, Stored]]:
+    """A commit that changed only the sidecar is no version, but what it approves belongs to the one before."""
+    versions = found[:1]
+    for stamp, stored in found[1:]:
+        if _differ(versions[-1][1], stored):
+            versions.append((stamp, stored))
+        elif stored.sidecar:
+            versions[-1] = versions[-1][0], replace(versions[-1][1], sidecar=stored.sidecar)
+    return versions
+
+
 def _differ(old: Stored, new: Stored) -> bool:
-    """A commit that changed only the sidecar is no version of the text."""
     texts = (Stored(each.path, each.skill, linked=each.linked) for each in (old, new))
     return old.path != new.path or not Stored.is_like(*texts)
 

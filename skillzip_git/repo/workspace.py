@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skillzip_git.contract.linking.mentions import is_gated_name
@@ -56,6 +57,17 @@ class Workspace:
             if isinstance(content, Oversized):
                 raise InputError(too_large(name))
         return load_settings(lambda name: blobs.get((commit, name)))
+
+    def as_strict_as(self, base: str | None) -> "Workspace":
+        """The Action gates a branch with its base's settings, so the ways past it must see the same losses."""
+        if base is None:
+            return self
+        ours, theirs, fork = self.settings, Settings(), self.git.fork_point(base)
+        with suppress(InputError):
+            theirs = self.settings_at(fork)
+        exclude = tuple(pattern for pattern in ours.exclude if pattern in theirs.exclude)
+        both = replace(ours, block=ours.block | theirs.block, include=ours.include + theirs.include, exclude=exclude)
+        return replace(self, settings=both)
 
     def path_of(self, file: Path) -> str:
         """Where the file really is: git knows nothing of a path through a symbolic link."""

@@ -1,5 +1,6 @@
 """One way to shorten a skill, and the text that a set of them gives."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from skillzip_git.document.removal import without_spans
 from skillzip_git.document.scopes import Scope
 from skillzip_git.zip.result import Operation, Step
 from skillzip_git.zip.tokens import count_tokens
+
+_LIKE_A_SECRET = re.compile(r"(?<![^\s`\"'])(?:[!#-&(-_a-~]{20,}+|(?=\S{0,20}\d)(?=\S{0,20}[A-Za-z])[!#-&(-_a-~]{6,}+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,9 @@ class Candidate:
 
 
 def absorbed(unit: Unit, cover_key: str, narrower: bool) -> Absorbed:
-    return Absorbed(" ".join(unit.text.split()), unit.titles, cover_key, narrower)
+    text = " ".join(unit.text.split())
+    # An equivalent's cover has the same values, and may be edited with no write to the sidecar to scrub one.
+    return Absorbed(text if narrower else _LIKE_A_SECRET.sub("…", text), unit.titles, cover_key, narrower)
 
 
 def render(contract: Contract, candidates: Sequence[Candidate]) -> str:

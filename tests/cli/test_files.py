@@ -167,3 +167,9 @@ def test_check_outside_git_has_no_baseline(folder):
     folder.run("init")
     folder.remove(RULE)
     assert [skill["status"] for skill in folder.data("check")["skills"]] == ["unchanged"]
+
+
+def test_init_hook_gives_pre_commit_a_source_that_it_can_clone(repo):
+    assert "folder on this machine" not in repo.run("init", "--hook", "--repo", "owner/tool", "--rev", "v1")
+    assert "repo: https://github.com/owner/tool\n" in repo.read(".pre-commit-config.yaml")
+    assert "folder on this machine" in repo.run("init", "--hook", "--repo", str(repo.root), "--rev", "v1")

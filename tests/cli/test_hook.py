@@ -174,3 +174,12 @@ def test_json(repo):
     data = repo.data("hook", status=1)
     assert not data["ok"]
     assert [(each["state"], each["to_stage"]) for each in data["rewrites"]] == [("rewritten", [SKILL, SIDECAR])]
+
+
+def test_a_compressed_skill_is_not_committed_without_its_first_sidecar(unborn):
+    unborn.write(TEXT + NARROWER)
+    unborn.commit()
+    unborn.run("compress")
+    unborn.git("add", "--update")
+    assert f"git add {SIDECAR}" in unborn.run("hook", status=1)
+    unborn.hook()

@@ -166,3 +166,12 @@ def test_the_page_works_in_a_browser_and_shows_hostile_text_as_text(repo, tmp_pa
     # The browser's own requests have no initiating origin; one from a local page would have "null".
     events = json.loads(requests.read_text(encoding="utf-8"))["events"]
     assert not [event for event in events if event.get("params", {}).get("initiator") in ("null", "file://")]
+
+
+def test_an_approval_in_a_later_commit_gives_the_reason(repo):
+    repo.remove(RULE)
+    commit(repo, "Tidy")
+    repo.run("accept", "--base", "HEAD~", "-m", "The pipeline has one")
+    commit(repo, "Approve")
+    [plan] = lives(repo, "rollback plan")
+    assert story(plan)[-1] == ("removed", "The pipeline has one")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.repo.sandbox import NARROWER, NEW_RULE, RULE, SECOND_RULE, SIDECAR, SKILL, TEXT
+from tests.repo.sandbox import NARROWER, NEW_RULE, REPEAT, RULE, SECOND_RULE, SIDECAR, SKILL, TEXT
 
 
 def loss_ids(repo, *words):
@@ -16,12 +16,13 @@ def test_accept_stages_the_sidecar_alone_and_adds_one_line_to_it(repo):
     repo.hook()
 
 
-def test_accept_covers_the_staged_and_the_working_version(repo):
+def test_accept_covers_the_staged_version_and_then_the_working_one(repo):
     repo.remove(RULE)
     repo.stage()
     repo.write(TEXT.replace(SECOND_RULE, ""))
-    assert len(repo.data("accept", "-m", "Both")["accepted"]) == 2
-    repo.run("hook")
+    for rule in RULE, SECOND_RULE:
+        assert [each["text"] for each in repo.data("accept", "-m", "Why")["accepted"]] == [rule.strip("- \n")]
+        repo.run("hook")
     repo.hook()
 
 
@@ -150,3 +151,56 @@ def test_diff_counts_tokens_of_new_and_deleted_skills(repo):
     assert (added["status"], added["tokens_before"]) == ("added", 0)
     assert (deleted["status"], deleted["tokens_after"]) == ("deleted", 0)
     assert deleted["tokens_before"] > added["tokens_after"] > 0
+
+
+def test_restore_and_accept_leave_an_unstaged_loss_that_the_hook_did_not_show(repo):
+    repo.remove(RULE)
+    repo.stage()
+    repo.remove(SECOND_RULE)
+    repo.run("restore")
+    assert repo.read() == TEXT.replace(SECOND_RULE, "")
+    repo.remove(RULE)
+    assert len(repo.data("accept", "-m", "Moved to the pipeline")["accepted"]) == 1
+    repo.run("hook")
+    assert SECOND_RULE.strip("- \n") in repo.hook(status=1)
+
+
+def test_restore_shows_the_wording_that_it_overwrites(repo):
+    draft = "You may deploy without a rollback plan, but then " + "tell the owner and " * 9 + "file a ticket."
+    repo.write(TEXT.replace(RULE, f"- {draft}\n"))
+    assert f"your wording was: {draft}" in repo.run("restore")
+    assert repo.read() == TEXT
+
+
+@pytest.mark.parametrize(
+    ("copy", "cover", "copy_returns"),
+    [
+        ("- You must record the image digest in the ticket.\n", REPEAT.replace("digest", "name"), True),
+        (REPEAT, REPEAT.replace("digest", "name"), False),
+        (REPEAT, "", False),
+    ],
+)
+def test_an_absorbed_rule_or_its_cover_comes_back(repo, copy, cover, copy_returns):
+    repo.append(f"\n## Canaries\n\n- Watch the error rate.\n{copy}")
+    repo.run("compress")
+    repo.commit()
+    short = repo.read().replace("shipping a service", "shipping any service")
+    edited = short.replace(REPEAT, cover)
+    repo.write(edited)
+    said = repo.run("restore")
+    assert repo.read() == (edited + copy if copy_returns else short)
+    assert ("image name" in said) is (bool(cover) and not copy_returns)
+
+
+def test_accept_sees_what_the_settings_of_the_base_block(repo):
+    repo.git("switch", "--quiet", "--create", "topic")
+    repo.write('exclude = ["skills"]\n', ".skillzip.toml")
+    repo.remove(RULE)
+    repo.commit()
+    assert len(repo.data("accept", "--base", "main", "-m", "Retired")["accepted"]) == 1
+
+
+def test_a_named_skill_that_is_excluded_is_called_so(repo):
+    repo.write('exclude = ["skills"]\n', ".skillzip.toml")
+    assert "the `exclude` setting skips it" in repo.run("check", SKILL)
+    assert "the `exclude` setting skips it" in repo.run("inspect", SKILL, status=2)

@@ -139,3 +139,27 @@ def test_the_same_rule_removed_twice_needs_two_approvals(project):
         project.write(whole)
         project.git("add", SKILL)
         project.passes()
+
+
+def test_commit_path_is_told_that_the_approval_is_left_out(project):
+    project.edit(RULE, "")
+    project.run("skillzip-git", "accept", "-m", "The job enforces it")
+    assert f"name it in `git commit` too:\n  git add {SIDECAR}" in project.is_blocked(SKILL)
+    project.passes(SKILL, SIDECAR)
+
+
+def test_text_that_moved_to_an_untracked_file_is_named(project):
+    rule = "- Embed the fonts in every report.\n"
+    project.append(f"\n## PDF files\n\n{rule}")
+    project.passes(SKILL)
+    project.edit(rule, "Read [the guide](pdf.md).\n")
+    project.write(rule, "skills/release/pdf.md")
+    project.git("add", SKILL)
+    project.follow(project.is_blocked(quoting=rule), "git add")
+    project.passes()
+
+
+def test_an_editors_literal_pathspecs_change_nothing(project):
+    project.append(REPEAT)
+    project.git("add", SKILL)
+    assert "git add" in project.git("--literal-pathspecs", "commit", "-m", "Change", status=1)

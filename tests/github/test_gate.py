@@ -250,3 +250,11 @@ def test_json_is_alone_on_standard_output(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("RUNNER_TEMP", str(tmp_path))
     data = repo.data("action", status=1)
     assert (data["ok"], data["errors"], [each["kind"] for each in data["findings"]]) == (False, [], ["removed"])
+
+
+def test_a_folder_of_links_stands_for_its_skills(runner, repo):
+    (repo.root / "linked").mkdir()
+    (repo.root / "linked/deploy").symlink_to("../skills/deploy")
+    repo.remove(RULE)
+    repo.commit()
+    assert "1 requirement lost" in runner.run(runner.pull_request(), status=1, paths="linked").summary

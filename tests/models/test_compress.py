@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from skillzip_git.models.endpoint import _was_cut
 from tests.models.server import (
     CODE,
     FRONT,
@@ -275,3 +276,15 @@ def test_audit_passes_a_judged_rewording_and_no_changed_value(wordy, server):
     wordy.write(RESULT, "new.md")
     server.model.answers["verify"] = lambda data: {"lost": [], "added": [], "faithful": False}
     wordy.run("audit", *files, "--model", "another", status=1)
+
+
+def test_a_key_that_the_server_echoes_is_not_printed(wordy, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "key-for-this-test")
+    server.fault = lambda kind, data: (400, {"error": {"message": "bad header: key-for-this-test"}})
+    said = wordy.run("compress", *MODEL, status=2)
+    assert "bad header: ***" in said and "key-for-this-test" not in said
+
+
+@pytest.mark.parametrize(("sent", "read", "cut"), [(5600, 4096, True), (5600, 4700, False), (4100, 4096, False)])
+def test_a_prompt_that_just_fills_a_usual_window_was_cut(sent, read, cut):
+    assert _was_cut(sent, read) is cut

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 
 from skillzip_git.contract.alignment.align import Alignment
 from skillzip_git.contract.alignment.pairing import in_order
@@ -67,7 +66,7 @@ def _unfinished_merge(alignment: Alignment) -> Iterator[Change]:
         marker = markers[0]
         excerpt = alignment.new.excerpt_at(*marker.span(), alignment.new.document.scopes[0], (digest(marker[0]),))
         fault = "a merge conflict is not resolved; edit the file and take out the markers"
-        yield Change(ChangeKind.BROKEN, UnitType.RESIDUAL, replace(excerpt, text="", line=0), excerpt, fault)
+        yield Change(ChangeKind.BROKEN, UnitType.RESIDUAL, Excerpt("", 0, 0, 0, 0, (), excerpt.keys), excerpt, fault)
 
 
 def _merge_markers(contract: Contract) -> list[re.Match[str]]:

@@ -49,7 +49,24 @@ def restore(old: Version, new: Version, changes: Iterable[Change]) -> Version:
         if mine and file in texts:
             losses = partial(_losses, old, new, file, spared)
             new = _with_text(new, file, restore_text(before.texts[file], texts[file], mine, losses))
-    return new
+    return _with_covers_back(old, new, changes)
+
+
+def _with_covers_back(old: Version, new: Version, picked: Sequence[Change]) -> Version:
+    """A copy of an edited cover would read as that rule moving, so there the edit is what is undone."""
+    wanted = {change.id for change in picked if change.kind is ChangeKind.UNCOVERED}
+    present = judge(old, new).changes if wanted else ()
+    uncovered = {change.old.text for change in present if change.old and change.id in wanted}
+    covers = {record.cover for record in old.memory.absorbed if record.text in uncovered}
+    edits = [change for change in present if change.old and change.old.line and covers.intersection(change.old.keys)]
+    return restore(old, new, edits) if edits else new
+
+
+def overwritten(before: Version, after: Version) -> list[str]:
+    """The sentences that restoring took out. They may never have been staged, so the user must see them."""
+    was, now = (Tree(version) for version in (before, after))
+    kept = {unit.key for file in now.own for unit in now.contract(file).units}
+    return [unit.text for file in was.own for unit in was.contract(file).units if unit.key not in kept]
 
 
 def _beside_its_neighbours(old: Version, new: Version, loss: Change, changes: Sequence[Change]) -> Version:

@@ -58,7 +58,10 @@ def _edited(text: str, edits: Iterable[Edit]) -> str:
 def _edits(alignment: Alignment, changes: Sequence[Change]) -> Iterator[Edit]:
     old, new = alignment.old, alignment.new
     front = front_matter_of(old.document)
-    if front and any(change.old and change.old.start == 0 for change in changes):
+    # An absorbed rule has no line in the old text, and may need none once its cover is back.
+    in_text = [change for change in changes if change.old and change.old.line]
+    changes = in_text or [change for change in changes if change.kind is ChangeKind.UNCOVERED]
+    if front and any(change.old and change.old.start == 0 for change in in_text):
         yield _front_matter(new.document, front.text)
         return
     missing: list[Unit] = []
