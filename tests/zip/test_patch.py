@@ -83,3 +83,24 @@ def test_a_hunk_with_wrong_line_numbers_is_found_by_its_text():
 def test_a_bad_patch_names_its_cause(patch, cause):
     with pytest.raises(InputError, match=cause):
         apply_patch(TEXT, patch)
+
+
+@pytest.mark.parametrize(
+    ("text", "fragment", "result"),
+    [
+        ("## Rules\n\n- A.\n\n**Never:**\n\n- B.\n", "## Rules\n\n- New.\n", "## Rules\n\n- A.\n- New.\n\n**Never:**\n\n- B.\n"),
+        ("- A.\n\nIf it fails:\n\n- B.\n", "- New.\n", "- A.\n- New.\n\nIf it fails:\n\n- B.\n"),
+        ("If it fails:\n\n- B.\n", "- New.\n", "- New.\n\nIf it fails:\n\n- B.\n"),
+        ("## Rules\n\n- A.\n\n## Don't\n\n- B.\n", "- New.\n", "## Rules\n\n- A.\n- New.\n\n## Don't\n\n- B.\n"),
+        ("# T\n\n## Don't\n\n- B.\n", "- New.\n", "# T\n\n## Don't\n\n- B.\n\n## Rules\n\n- New.\n"),
+        ("## L\n\n### S\n\n- A.\n\n### C\n\n- B.\n", "## L\n\n### S\n\n- New.\n", "## L\n\n### S\n\n- A.\n- New.\n\n### C\n\n- B.\n"),
+        ("# T\n\n## Rules\n\n- A.\n", "# T\n\n## X\n\n- B.\n\n## Rules\n\n- New.\n", "# T\n\n## Rules\n\n- A.\n- New.\n\n## X\n\n- B.\n"),
+    ],
+)  # fmt: skip
+def test_a_fragment_keeps_its_own_scope(text, fragment, result):
+    assert apply_patch(text, fragment) == result
+
+
+def test_a_diff_that_creates_another_file_is_refused():
+    with pytest.raises(InputError, match="creates another file"):
+        apply_patch(TEXT, "--- /dev/null\n+++ b/notes.md\n@@ -0,0 +1 @@\n+- New.\n")
