@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -6,7 +7,7 @@ import click
 from skillzip_git.cli.assisting import Help
 from skillzip_git.cli.options import format_option, model_options
 from skillzip_git.cli.output import finish_report, is_blocked
-from skillzip_git.contract.changes import Verdict
+from skillzip_git.contract.changes import ChangeKind, Verdict
 from skillzip_git.contract.gate import STRICT_KINDS, audit
 from skillzip_git.document.scan import scan
 from skillzip_git.errors import InputError
@@ -42,6 +43,8 @@ def command(old: str, new: str, format: Format, **model: Any) -> None:
 
 
 def _report(path: str, verdict: Verdict) -> Report:
+    judged = (replace(each, kind=ChangeKind.REWORDED) if each.judged_by else each for each in verdict.changes)
+    verdict = replace(verdict, changes=tuple(judged))
     blocking = tuple(change for change in verdict.blocking(STRICT_KINDS) if not change.judged_by)
     return Report((SkillReport(path, Status.CHANGED, verdict, blocking),))
 

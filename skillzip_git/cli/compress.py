@@ -32,7 +32,7 @@ def command(
     """Remove what skills provably say twice, in place. A model merges and tightens more."""
     if preview and output:
         raise click.UsageError("--diff writes nothing, so it cannot go with --output.")
-    if output and output.exists() and not output.is_file():
+    if output and (str(output) == "-" or (output.exists() and not output.is_file())):
         raise InputError(f"{output} is not a regular file. Name one, or use --diff to print the edits.")
     workspace = Workspace.open(paths)
     selection = select(workspace, paths)

@@ -61,6 +61,10 @@ def _save_traceback() -> str:
 def _fail(message: str, status: int = 2) -> NoReturn:
     from skillzip_git.report.safe import plain
 
+    if click.get_current_context().meta.get("format") == "json":
+        from skillzip_git.report.json import dump
+
+        print(dump({"ok": False, "errors": [{"path": "", "message": message}]}))
     print(plain(f"error: {message}"), file=sys.stderr)
     sys.exit(status)
 

@@ -10,9 +10,14 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def format_option(*more: str) -> Decorator:
-    return click.option(
-        "--format", type=click.Choice(["text", "json", *more]), default="text", help="How to print the result."
-    )
+    choices = click.Choice(["text", "json", *more])
+    return click.option("--format", type=choices, default="text", callback=_noted, help="How to print the result.")
+
+
+def _noted(context: click.Context, _: click.Parameter, format: str) -> str:
+    """An error that ends the whole command is printed in this format too."""
+    context.meta["format"] = format
+    return format
 
 
 paths_argument: Decorator = click.argument("paths", nargs=-1)

@@ -33,6 +33,8 @@ from skillzip_git.zip.repack import take_edit
 from skillzip_git.zip.result import Rewrite
 from skillzip_git.zip.triggers import size_of
 
+_BEHIND = "The skill had lost text before this patch. Run `skillzip-git update` with no patch to see it."
+
 
 @click.command("update")
 @click.argument("skill")
@@ -64,21 +66,28 @@ def command(skill: str, patch: str | None, format: Format, **model: Any) -> None
             blocking = without_judged(blocking, judge(old, new))
         if blocking:
             finish_report(Report((SkillReport(path, Status.CHANGED, verdict, blocking),)), format, advice=advice)
-        result = _take(workspace, stored, old, new, help)
-    finish_shrunk(help, format, [shrunk(workspace, result)], "" if result.written else "Nothing to update.")
+        # Outside git the checkpoint is the only record of an earlier loss, so a patch must not renew it.
+        is_behind = edit is not None and not workspace.repository and _lacks_checkpointed(workspace, stored, present)
+        result = _take(workspace, stored, old, new, help, refresh=not is_behind)
+    closing = _BEHIND if is_behind else "" if result.written else "Nothing to update."
+    finish_shrunk(help, format, [shrunk(workspace, result)], closing)
 
 
-def _take(workspace: Workspace, stored: Stored, old: Version, new: Version, help: Help) -> Repacked:
+def _lacks_checkpointed(workspace: Workspace, stored: Stored, present: Version) -> bool:
+    return bool(_against_baseline(workspace, stored, present)[1].blocking(workspace.settings.block))
+
+
+def _take(workspace: Workspace, stored: Stored, old: Version, new: Version, help: Help, refresh: bool) -> Repacked:
     settings = workspace.settings
     if settings.is_generated(stored.path):
-        written = save(workspace, stored, new, refresh=True, adopt=True)
+        written = save(workspace, stored, new, refresh=refresh, adopt=True)
         return Repacked(stored.path, stored.text(), new.text, written=tuple(written))
     accrual = accrued(workspace, stored.path, size_of(old.text or new.text))
     if new.text != old.text and not _was_taken(stored, new):
         accrual = accrual.patched()
     local = help.assistance.on_write(old, new) if help.assistance else Rewrite(new)
     taken = take_edit(old, local.version, accrual, thresholds_of(settings), settings.costs, help.compressor)
-    written = save(workspace, stored, taken.version, refresh=True, adopt=True)
+    written = save(workspace, stored, taken.version, refresh=refresh, adopt=True)
     keep_tallies(workspace, {stored.path: taken.accrual})
     return Repacked(
         stored.path,

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from skillzip_git.contract.alignment.align import Alignment
+from skillzip_git.contract.alignment.align import Alignment, Match
 from skillzip_git.contract.alignment.cases import with_recorded_lifts
 from skillzip_git.contract.alignment.diff import alignment_of, changes_of, in_files, with_ids
 from skillzip_git.contract.changes import LOSS_KINDS, Change, ChangeKind, Verdict
 from skillzip_git.contract.edits.drift import Drift
 from skillzip_git.contract.extraction.extract import contract_of
 from skillzip_git.contract.judging.judged import judged_by, unseen_judgements, with_judgements
+from skillzip_git.contract.language.frames import Role
 from skillzip_git.contract.memory import Approval, Memory, Version
 from skillzip_git.contract.remembered import pruned, remembered_losses, with_locks
 from skillzip_git.contract.rivalry.conflicts import introduced_conflicts
@@ -108,9 +109,20 @@ def audit(old: str, new: str) -> Verdict:
     matches = []
     for match in alignment.matches:
         kind = match.drift.kind
-        if match.proved and kind in STRICT_KINDS:
+        if kind not in (*LOSS_KINDS, ChangeKind.ABSORBED) and _lost_a_title(match):
+            match = match._replace(drift=Drift(ChangeKind.REWORDED, "its heading changed"), proved=False)
+        elif match.proved and kind in STRICT_KINDS:
             match = match._replace(drift=Drift(ChangeKind.REFINED, match.drift.detail))
         elif not match.proved and kind not in STRICT_KINDS:
             match = match._replace(drift=Drift(ChangeKind.REWORDED, "cannot be proved to require the same"))
         matches.append(match)
     return Verdict(tuple(with_ids(changes_of(alignment, matches))))
+
+
+def _lost_a_title(match: Match) -> bool:
+    """An author may rename a branch, but nothing proves that the new title names the same cases."""
+    was, now = (
+        frozenset().union(*(frame.content for unit in units for frame in unit.frames if frame.role is Role.BRANCH))
+        for units in ((match.old,), match.new)
+    )
+    return bool(match.new) and bool(was - now) and bool(now - was)

@@ -16,7 +16,10 @@ MAX_DEPTH = 64
 FRONT_MATTER = re.compile(
     r"\A\ufeff?\s*+---[ \t]*\r?\n(?=\s*+[^\s:]+:|\s*+#[^\n]*\n[\w-]+:|---)(.*?)^(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M
 )
-_TAG_LINE = re.compile(rb"\n[ \t]*+(<(/?)([A-Za-z][\w:.-]*+)(?:[ \t][^<>\n]*+)?/?>)[ \t\r]*+(?=\n|\Z)")
+_TAG_LINE = re.compile(
+    rb"\n[ \t]*+(<(/?)([A-Za-z][\w:.-]*+)(?:[ \t][^<>\n]*+)?/?>"
+    rb"(?:[ \t]*+<summary>[^\n]{0,200}</summary>)?)[ \t\r]*+(?=\n|\Z)"
+)
 # Playbooks list one entry per line with no blank line between, each opening with an id or a bold label.
 _ENTRY = re.compile(r"\n[ \t>]*+(?=\[[A-Za-z]+-\d+\] |\*\*[^*\n]{1,60}(?::\*\*|\*\*:))")
 # The parser is asked for block structure alone, so inline markup that cannot shape a block is hidden from it.

@@ -102,7 +102,7 @@ def _section(block: Block, sections: list[Scope], closers: dict[int, int], text:
             sections.pop()
         opening, title = ScopeKind.LABEL, label[2]
     elif kind is BlockKind.OPEN_TAG and block.start in closers:
-        opening, title = ScopeKind.TAG, re.sub(r"[_=\"'\s]+", " ", block.text[1:-1]).strip()
+        opening, title = ScopeKind.TAG, re.sub(r"(?:</?summary>|[<>_=\"'\s])+", " ", block.text).strip()
     elif kind is BlockKind.CLOSE_TAG and block.start in closers:
         while (opener := sections.pop().opener) and opener.start != closers[block.start]:
             pass

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from skillzip_git.document.document import digest
+from skillzip_git.errors import InputError
 from skillzip_git.repo.accrual import accrued, keep_tallies, thresholds_of
 from skillzip_git.repo.batch import Progress, run_each
 from skillzip_git.repo.discovery import find_skills, select
@@ -107,6 +108,8 @@ def _repack(workspace: Workspace, how: Pass, stored: Stored) -> Repacked:
         return result
     if how.target and how.target != stored.path:
         stored = workspace.on_disk(how.target)
+        if any(lock.origin == "user" for lock in stored.memory().locks - old.memory.locks):
+            raise InputError(f"{workspace.shown(how.target)} has locked text of its own. Give --output another file.")
         new = replace(new, memory=memory_of(records_of(new.memory) | records_of(stored.memory())))
     else:
         result = replace(result, tally=Accrual(size_of(new.text)))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache, partial
 from typing import Any
 
@@ -40,6 +40,11 @@ class Settings:
     model_context: int = 32_000
     model_concurrency: int = 4
 
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if (value := getattr(self, field.name)) is not field.default:
+                object.__setattr__(self, field.name, _READERS[field.name](field.name, value))
+
     @property
     def costs(self) -> Costs:
         return Costs(self.definition_cost, self.reference_cost, self.scope_cost)
@@ -68,7 +73,9 @@ def load_settings(read: Callable[[str], bytes | None]) -> Settings:
             table = tools.get("skillzip-git", {}) if isinstance(tools, dict) else {}
         if not isinstance(table, dict):
             raise InputError("`tool.skillzip-git` must be a table. Write it as [tool.skillzip-git].")
-        return Settings(**{key: _checked(key, value) for key, value in table.items()})
+        if unknown := [key for key in table if key not in _READERS]:
+            raise InputError(f"`{unknown[0]}` is not a setting. Remove it, or use one of: {', '.join(_READERS)}.")
+        return Settings(**table)
 
 
 def _parsed(content: bytes) -> dict[str, Any]:
@@ -85,12 +92,6 @@ def _parsed(content: bytes) -> dict[str, Any]:
         raise InputError(_TOO_DEEP) from error
     except ValueError as error:
         raise InputError(f"it is not valid TOML: {error}. Fix the syntax.") from error
-
-
-def _checked(key: str, value: object) -> Any:
-    if key not in _READERS:
-        raise InputError(f"`{key}` is not a setting. Remove it, or use one of: {', '.join(_READERS)}.")
-    return _READERS[key](key, value)
 
 
 def _flag(key: str, value: object) -> bool:
@@ -118,7 +119,9 @@ def _name(key: str, value: object) -> str:
 
 
 def _strings(key: str, value: object) -> tuple[str, ...]:
-    if not isinstance(value, list) or not all(isinstance(each, str) and each for each in value):
+    if not isinstance(value, list | tuple | set | frozenset) or not all(
+        isinstance(each, str) and each for each in value
+    ):
         raise InputError(f'`{key}` is {value!r}. Set it to a list of strings, such as ["a", "b"].')
     return tuple(value)
 

@@ -9,6 +9,7 @@ from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.gate import STRICT_KINDS, audit
 from skillzip_git.contract.memory import Lock, Version
 from skillzip_git.zip.candidate import Candidate, render
+from skillzip_git.zip.counting import is_counted_on
 from skillzip_git.zip.packing import Option, pack
 from skillzip_git.zip.result import Rewrite, Step
 
@@ -20,10 +21,12 @@ def take(original: str, version: Version, candidates: Iterable[Candidate]) -> Re
     contract = contract_of(version.text)
     locked = {lock.unit for lock in version.memory.locks}
     rejected: list[Step] = []
-    paying = []
+    counted, paying = is_counted_on(contract), []
     for candidate in candidates:
         if any(unit.key in locked for unit in candidate.removed):
             rejected.append(candidate.step(contract, "it is locked"))
+        elif any(map(counted, candidate.removed)):
+            rejected.append(candidate.step(contract, "the text around it counts on it"))
         elif candidate.saved <= candidate.overhead:
             rejected.append(candidate.step(contract, "it costs as much as it saves"))
         else:

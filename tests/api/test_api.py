@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import skillzip_git
-from skillzip_git import InputError, LossError, audit, compress, update
+from skillzip_git import InputError, LossError, Settings, audit, compress, update
 from tests.repo.sandbox import NARROWER, NEW_RULE, REPEAT, RULE, SIDECAR, SKILL, TEXT
 
 
@@ -62,3 +62,9 @@ def test_a_failed_audit_is_false():
 def test_bad_input(call, error):
     with pytest.raises(error):
         call()
+
+
+@pytest.mark.parametrize("values", [{"block": ["remove"]}, {"repack_patches": "3"}])
+def test_settings_are_checked_as_in_a_file(values):
+    with pytest.raises(InputError):
+        Settings(**values)

@@ -173,3 +173,24 @@ def test_init_hook_gives_pre_commit_a_source_that_it_can_clone(repo):
     assert "folder on this machine" not in repo.run("init", "--hook", "--repo", "owner/tool", "--rev", "v1")
     assert "repo: https://github.com/owner/tool\n" in repo.read(".pre-commit-config.yaml")
     assert "folder on this machine" in repo.run("init", "--hook", "--repo", str(repo.root), "--rev", "v1")
+
+
+def test_outside_git_a_patch_does_not_bury_an_earlier_loss(folder):
+    folder.write(TEXT)
+    folder.run("init")
+    folder.remove(RULE)
+    assert "lost text before" in folder.run("update", SKILL, "--patch", "-", input=NEW_RULE)
+    folder.run("update", SKILL, status=1)
+
+
+def test_output_does_not_overwrite_another_skills_locked_text(repo):
+    repo.run("lock", SKILL, "rollback plan")
+    repo.write(NEW_RULE, "other.md")
+    assert "locked text" in repo.run("compress", "other.md", "--output", SKILL, status=2)
+    assert repo.read() == TEXT
+
+
+@pytest.mark.parametrize("words", [["inspect", "nope"], ["audit", "nope", SKILL], ["diff", "nope"]])
+def test_an_error_that_ends_the_command_is_json_too(repo, words):
+    data = repo.data(*words, status=2)
+    assert not data["ok"] and "nope" in data["errors"][0]["message"]

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
+from skillzip_git.contract.alignment.exchange import exchanges
 from skillzip_git.contract.alignment.lines import KeptLines
 from skillzip_git.contract.alignment.match import Match
 from skillzip_git.contract.alignment.pairing import in_order, pair_up
@@ -116,6 +117,7 @@ class Alignment:
         recaps = Recaps(self.new)
         for unit in edited:
             matches[unit] = self._judge_edit(unit, passages.get(unit), swaps, recaps)
+        matches |= exchanges([matches[unit] for unit in edited])
         repointing = Repointing(self.old, self.new, self.places)
         return [self._settled(matches[unit], repointing) for unit in changed]
 
@@ -133,6 +135,9 @@ class Alignment:
             return match or Match(
                 unit, (), Drift(ChangeKind.TRIMMED), proved=unit.text.endswith(":") and only_introduces(self.old, unit)
             )
+        if not match and (title := self._rescoping.as_title(unit)):
+            self._place(unit, title.start)
+            return Match(unit, (), Drift(ChangeKind.MOVED, "it became a heading"))
         match = match or Match(unit, (), Drift(ChangeKind.REMOVED))
         return recaps.instead_of(match) or match
 

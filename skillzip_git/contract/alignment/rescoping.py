@@ -1,5 +1,6 @@
 """What it means that a unit now stands under other headings."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from skillzip_git.contract.changes import ChangeKind, UnitType
@@ -10,10 +11,13 @@ from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.frames import Frame, Role, Topic
 from skillzip_git.contract.language.mood import is_directive
 from skillzip_git.contract.language.words import are_opposite, is_english
+from skillzip_git.document.blocks import Block
 from skillzip_git.document.scopes import ScopeKind
 
 # Polarity and modality are judged with the wording, where "Never: X" and "Never X" are one thing.
 _PLACES = (Role.BRANCH, Role.GUARD, Role.VOID, Role.EXAMPLE, Role.BACKGROUND)
+_TITLES = (ScopeKind.HEADING, ScopeKind.LABEL)
+_TIMES = {"before": r"pre|setup|set up|getting started|first", "after": r"post|followup|wrap|cleanup|finish|next steps"}
 
 
 class Rescoping:
@@ -64,6 +68,17 @@ class Rescoping:
             return self._rescoped(left, entered)
         return self._renamed(left, entered, new)
 
+    def as_title(self, unit: Unit) -> Block | None:
+        """The heading or label that a parent item became."""
+        opened = self._old.frame_opened_by(unit.block) if len(self._old.units_of(unit.block)) == 1 else None
+        if opened is None:
+            return None
+        was, now = (
+            [frame.scope.opener for frame in contract.frames_named(opened.name) if frame.scope.kind in _TITLES]
+            for contract in (self._old, self._new)
+        )
+        return now[-1] if len(now) > len(was) else None
+
     def _renamed(self, left: Sequence[Frame], entered: Sequence[Frame], new: Unit) -> Drift:
         old_words, new_words = (
             {token.word for frame in frames for token in frame.tokens} for frames in (left, entered)
@@ -78,7 +93,7 @@ class Rescoping:
         if shown and not any(frame.content & shown[0].content for frame in left):
             return Drift(ChangeKind.RESCOPED, f"now only illustrates, under {quoted_title(shown[0])}")
         for frame in left:
-            carried = any(frame.content & other.content for other in entered)
+            carried = any(frame.content & other.content or _names_the_same_time(frame, other) for other in entered)
             # A lead-in that gives an order of its own answers for itself, as a unit.
             is_order = frame.scope.kind is not ScopeKind.HEADING and is_directive(frame.tokens)
             if frame.role is Role.GUARD and not carried and not is_order:
@@ -119,6 +134,11 @@ class Rescoping:
 
     def _is_fresh(self, frame: Frame) -> bool:
         return len(self._new.frames_named(frame.name)) > len(self._old.frames_named(frame.name))
+
+
+def _names_the_same_time(guard: Frame, other: Frame) -> bool:
+    pattern = _TIMES.get(guard.name.partition(" ")[0])
+    return pattern is not None and re.match(pattern, other.name) is not None
 
 
 def only_introduces(contract: Contract, unit: Unit) -> bool:

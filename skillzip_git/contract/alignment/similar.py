@@ -10,6 +10,7 @@ from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language.frames import Role
 from skillzip_git.contract.language.mood import opens_with_verb
 from skillzip_git.contract.language.words import content
+from skillzip_git.document.scopes import ScopeKind
 
 
 class Candidate(NamedTuple):
@@ -84,7 +85,9 @@ class Similar:
         )
         if (old.form is Form.CODE_LINE) != (new.form is Form.CODE_LINE):
             enough = recall >= 0.9 and kept > 1 and (in_gap or old.path == new.path)
-        elif old.path == new.path and (same_entry or (in_gap and new.spelling.startswith(f"{old.spelling} "))):
+        elif (old.path == new.path and (same_entry or (in_gap and new.spelling.startswith(f"{old.spelling} ")))) or (
+            in_gap and recall == 1 and _joins_its_lead_in(old, new)
+        ):
             enough = True
         elif in_place:
             enough = (
@@ -122,6 +125,16 @@ class Similar:
                 else:
                     strangers += 1
         return tuple(passage)
+
+
+def _joins_its_lead_in(old: Unit, new: Unit) -> bool:
+    """Whether a list and its lead-in became one sentence."""
+    if old.text.endswith(":"):
+        return True
+    lead = old.frames[-1] if old.block.item and old.frames else None
+    return (
+        lead is not None and lead.scope.kind in (ScopeKind.LEAD_IN, ScopeKind.ITEM) and bool(lead.content & new.content)
+    )
 
 
 def _plays_one_part(old: Unit, new: Unit) -> bool:

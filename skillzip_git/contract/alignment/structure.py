@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from skillzip_git.contract.alignment.align import Alignment
+from skillzip_git.contract.alignment.nesting import unnested_lines
 from skillzip_git.contract.alignment.pairing import in_order
 from skillzip_git.contract.alignment.repointing import Repointing
 from skillzip_git.contract.changes import Change, ChangeKind, Excerpt, UnitType
@@ -22,6 +23,7 @@ _IN_SEQUENCE = re.compile(r"(?:\A|[.!]\s+)(?:First|Then|Next|Finally|Afterwards?
 def structural_losses(alignment: Alignment) -> Iterator[Change]:
     yield from _broken_front_matter(alignment)
     yield from _unfinished_merge(alignment)
+    yield from unnested_lines(alignment)
     repointing = Repointing(alignment.old, alignment.new, alignment.places)
     reordered = [*_reordered(alignment), *_reordered_sections(alignment, repointing)] if alignment.places else []
     if reordered and not alignment.lines.only_inserts:
@@ -148,7 +150,14 @@ def _broken_references(alignment: Alignment, repointing: Repointing) -> Iterator
         if place is None or not targets:
             continue
         successors = [other for other in new.within(document.block_at(place)) if other.kind == reference.kind]
-        same = next((other for other in successors if other.name == reference.name), None)
+        siblings = [other for other in old.within(block) if other.kind == reference.kind]
+        # When steps are renumbered, "step 2" may now be what its neighbour says.
+        by_place = dict(zip(siblings, successors, strict=True)) if len(siblings) == len(successors) else {}
+        is_renumbered = reference.kind == "step" and {each.name for each in siblings} != {
+            each.name for each in successors
+        }
+        same = by_place.get(reference) if is_renumbered and len(siblings) > 1 else None
+        same = same or next((other for other in successors if other.name == reference.name), None)
         if same is None:
             known = {other.name for other in old.within(block)}
             same = next((other for other in successors if other.name not in known and not new.targets(other)), None)

@@ -10,6 +10,7 @@ from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.edits.omission import (
     corrected,
     folded_into_ranges,
+    lost_consent,
     lost_from_brackets,
     lost_from_guard_lists,
     lost_guards,
@@ -57,6 +58,7 @@ def drift(
         reversals(before, after),
         weakenings(before, after),
         lost_guards(before, after, around),
+        lost_consent(before, after, around),
         lost_from_guard_lists(before, after, missing),
         lost_values(before, after, missing - nearby),
         lost_items(before, after, missing - nearby),

@@ -15,6 +15,8 @@ from skillzip_git.contract.language.mood import Strength
 from skillzip_git.contract.language.words import Kind, Token, content, sense, tokenize
 
 _JOINTS = (",", "and", "or", "/", "|", "、", "，", ";", "+")
+_ARGUMENT = re.compile(r"[^\s(),]+")
+_APPROVALS = re.compile(r"approv|consent|permission|signoff|authori[sz]ation")
 _OPEN_LISTS = lexicon.words("e.g. eg like such example see etc ... … 例 如 等")
 _WORDY_CODE = lexicon.words("dot graphviz mermaid plantuml markdown md")
 _CONSENT = re.compile(r"confirm|approv|agree|consent|permi|allow|authori|says?$|asks?$|ok(?:ays?)?$|signs?$")
@@ -43,6 +45,12 @@ def lost_guards(before: Side, after: Side, around: frozenset[str]) -> Iterator[D
             yield Drift(ChangeKind.RESCOPED, f"no longer applies {quote(clause.tokens)}")
         elif not (kept and after.content - before.content):
             yield Drift(ChangeKind.DROPPED, f"drops the condition {quote(clause.tokens)}")
+
+
+def lost_consent(before: Side, after: Side, around: frozenset[str]) -> Iterator[Drift]:
+    asked = next((word for word in sorted(words_of(before.required)) if _APPROVALS.match(word)), "")
+    if asked and sense(asked) not in after.content | around and not any(map(_CONSENT.match, after.words)):
+        yield Drift(ChangeKind.DROPPED, f"drops “{asked}”")
 
 
 def _is_same_guard(old: Clause, new: Clause) -> bool:
@@ -81,8 +89,8 @@ def lost_values(before: Side, after: Side, missing: frozenset[str]) -> Iterator[
 
 def lost_arguments(commands: Sequence[Token], successors: Sequence[str]) -> Iterator[Drift]:
     """Looks at the successor most like each command, so that a second, shorter command is not taken for it."""
-    for parts in (token.text.split() for token in commands if token.kind is Kind.LITERAL):
-        kin = [text.split() for text in successors if text.split()[:1] == parts[:1]]
+    for parts in (_ARGUMENT.findall(token.text) for token in commands if token.kind is Kind.LITERAL):
+        kin = [other for other in map(_ARGUMENT.findall, successors) if other[:1] == parts[:1]]
         kept = max(kin, key=lambda other: len(set(other) & set(parts)), default=parts)
         cut, put = [part for part in parts if part not in kept], [part for part in kept if part not in parts]
         if cut and (not put or len(_flags(cut)) > len(_flags(put))):

@@ -5,30 +5,35 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from skillzip_git.contract.changes import ChangeKind
+from skillzip_git.contract.edits.bounds import is_bound_denied, turned_bounds
+from skillzip_git.contract.edits.direction import changed_sides, exchanged_sides, is_order_denied
 from skillzip_git.contract.edits.sides import Drift, Side, words_of
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.clauses import Clause, foreign_text
-from skillzip_git.contract.language.words import Kind, are_opposite, content, sense
+from skillzip_git.contract.language.words import are_opposite, content, sense
 
-_ORDERS = ("before", "after", "then")
-_DIRECTIONS = (*_ORDERS, "to", "from", "into", "over", "than", "if", "with")
 _NEGATIVE_VERBS = lexicon.words("skip omit exclude")
 _DENIALS = lexicon.NEGATORS | lexicon.words("without unless except")
 _SECOND_NEGATIONS = _NEGATIVE_VERBS | lexicon.words(
     "without until unless except only before forget ignore miss fail leave exceed more longer beyond other else"
 )
-_UPPER_BOUNDS = lexicon.words("under below within")
-_EXCESSES = lexicon.words("exceed exceeds")
+_REFUSALS = _NEGATIVE_VERBS | lexicon.words("ignore reject refuse")
+_OTHER_REFUSALS = _REFUSALS | lexicon.words(
+    "leave bypass drop discard pass decline deny block disregard filter remove turn fail stop prevent forbid withhold"
+)
+_PREFERENCES = lexicon.words("over than replace replaces prefer favor favour instead except only but free")
+_PARTICLES = lexicon.words("up out off down back")
 _YES = lexicon.words("yes ✅ ✓ ✔ allowed always true")
 _NO = lexicon.words("no not never ❌ ✗ ✘ forbidden false")
 _MOST_WORDS = 40
 
 
 def reversals(before: Side, after: Side) -> Iterator[Drift]:
-    if {"unless", "only"} <= before.vocabulary ^ after.vocabulary:
-        # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
-        return
-    if _bans_the_contrary(before, after) or _bans_the_contrary(after, before):
+    yield from turned_bounds(before, after)
+    differing = before.vocabulary ^ after.vocabulary
+    # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
+    is_contraposed = "only" in differing and not differing.isdisjoint(("unless", "until"))
+    if is_contraposed or is_bound_denied(before, after) or is_order_denied(before, after):
         return
     if (before.vocabulary ^ after.vocabulary) - {"with"} == {
         "without"
@@ -44,33 +49,12 @@ def reversals(before: Side, after: Side) -> Iterator[Drift]:
     if not opposites:
         yield from _lifted_prohibition(before, after)
         yield from _new_prohibition(before, after)
+        yield from _lifted_contrast(before, after)
         yield from _other_action(before, after)
-    for pivot in _DIRECTIONS:
-        if _changed_sides(before, after, pivot, pivot):
-            kind = ChangeKind.REORDERED if pivot in _ORDERS else ChangeKind.REVERSED
-            yield Drift(kind, f"the two sides of “{pivot}” changed places")
+    if Counter(before.words) == Counter(after.words) and Counter(_denied(before)) != Counter(_denied(after)):
+        yield Drift(ChangeKind.REVERSED, "the negation now falls on something else")
+    yield from exchanged_sides(before, after)
     yield from _other_logic(before, after)
-
-
-def _bans_the_contrary(order: Side, ban: Side) -> bool:
-    """ "Do X before Y" is "never Y until X", and "keep X under 9" is "never let X exceed 9"."""
-    if not (order.main and ban.main and ban.main.negated) or any(clause.negated for clause in order.clauses):
-        return False
-    if not _UPPER_BOUNDS.isdisjoint(order.vocabulary) and not _EXCESSES.isdisjoint(ban.vocabulary):
-        return True
-    later = next((clause for clause in order.guards if clause.guard == "before"), None)
-    wait = next((clause for clause in ban.clauses if clause.tokens[0].word in ("until", "without")), None)
-    return bool(
-        later
-        and wait
-        and not _is_denied(wait)
-        and later.content & ban.main.content
-        and wait.content & order.main.content
-    )
-
-
-def _is_denied(clause: Clause) -> bool:
-    return not lexicon.NEGATORS.isdisjoint(words_of([clause]))
 
 
 def _denied(wording: Side) -> list[frozenset[str]]:
@@ -109,7 +93,7 @@ def _turned_clause(clause: Clause, before: Side, after: Side, opposites: list[tu
             was_forbidden = clause.negated and not clause.guard
             yield Drift(ChangeKind.REVERSED, "no longer forbidden" if was_forbidden else "now says the opposite")
         return
-    same_order = set(opposite) == {"before", "after"} and _changed_sides(before, after, *opposite)
+    same_order = "before" in opposite and changed_sides(before, after, *opposite)
     same_polarity = all(other.negated is clause.negated for other in counterparts)
     if same_polarity and not same_order and (counterparts or len(clause.content) < 3):
         yield Drift(ChangeKind.REVERSED, f"“{opposite[0]}” became “{opposite[1]}”")
@@ -150,15 +134,31 @@ def _new_prohibition(before: Side, after: Side) -> Iterator[Drift]:
         yield Drift(ChangeKind.REVERSED, "now only forbids")
 
 
+def _lifted_contrast(before: Side, after: Side) -> Iterator[Drift]:
+    """ "A, not B" became "A and B"."""
+    excuses = (_DENIALS | _OTHER_REFUSALS | _PREFERENCES) & after.vocabulary
+    for clause in before.required if not excuses and all(each.negated is False for each in after.clauses) else ():
+        elsewhere = frozenset().union(*(other.content for other in before.clauses if other is not clause))
+        own = clause.content - elsewhere
+        if clause.negated and not clause.guard and own and own <= after.content:
+            yield Drift(ChangeKind.REVERSED, "no longer forbidden")
+
+
 def _other_action(before: Side, after: Side) -> Iterator[Drift]:
-    old, new = _main_verb(before), _main_verb(after)
+    old, new = (_main_verb(side) if before.main and before.main.strength else "" for side in (before, after))
     only_change = before.content ^ after.content == {sense(old), sense(new)}
-    if old and new and only_change and {sense(old), sense(new)} <= set(map(sense, lexicon.DISTINCT_ACTIONS)):
+    if not (old and new and only_change) or not _PARTICLES.isdisjoint(before.vocabulary ^ after.vocabulary):
+        return
+    if {old, new} <= _REFUSALS:
+        return
+    if {sense(old), sense(new)} <= set(map(sense, lexicon.DISTINCT_ACTIONS)):
         yield Drift(ChangeKind.REMOVED, f"“{old}” became “{new}”")
+    elif _denied(before) == _denied(after) and {old, new} & _REFUSALS and not {old, new} <= _OTHER_REFUSALS:
+        yield Drift(ChangeKind.REVERSED, f"“{old}” became “{new}”")
 
 
 def _main_verb(wording: Side) -> str:
-    tokens = wording.main.tokens if wording.main and wording.main.strength else ()
+    tokens = wording.main.tokens if wording.main else ()
     return next((token.word for token in tokens if token.word not in lexicon.FUNCTION_WORDS), "")
 
 
@@ -174,23 +174,3 @@ def _opposite_words(before: Side, after: Side) -> list[tuple[str, str]]:
     old, new = Counter(before.words), Counter(after.words)
     gone, fresh = list(old - new)[:_MOST_WORDS], list(new - old)[:_MOST_WORDS]
     return [(first, second) for first in gone for second in fresh if are_opposite(first, second)]
-
-
-def _changed_sides(before: Side, after: Side, pivot: str, new_pivot: str) -> bool:
-    """Whether what stood left of a directional word now stands right of it, and the other way round."""
-    is_close = len(before.content ^ after.content) * 3 <= len(before.content)
-    if not is_close or before.words.count(pivot) != 1 or after.words.count(new_pivot) != 1:
-        return False
-    (left, right), (new_left, new_right) = _sides(before, pivot), _sides(after, new_pivot)
-    return bool((left - right) & (new_right - new_left)) and bool((right - left) & (new_left - new_right))
-
-
-def _sides(wording: Side, pivot: str) -> tuple[frozenset[str], frozenset[str]]:
-    home = next(clause for clause in wording.clauses if pivot in words_of([clause]))
-    if home.guard == pivot or (home is wording.clauses[0] and home.tokens[0].word == pivot):
-        # A clause that opens with the word may stand before or after the one it qualifies.
-        others = (token for clause in wording.clauses if clause is not home for token in clause.tokens)
-        return content(others), home.content
-    tokens = wording.tokens if pivot == "then" else home.tokens
-    at = next((at for at, token in enumerate(tokens) if token.word == pivot and token.kind is not Kind.QUOTED), 0)
-    return content(tokens[:at]), content(tokens[at:])

@@ -34,10 +34,9 @@ def tweaks(before: Side, after: Side, fresh_scopes: frozenset[str]) -> Iterator[
         yield Drift(ChangeKind.REVERSED, "no longer forbidden" if was_negated else "now says the opposite")
     if {token.word for token in (*old, *new)} == {"before", "after"}:
         yield Drift(ChangeKind.REVERSED, f"“{old[0].word}” became “{new[0].word}”")
+    gave_order = is_directive(before.tokens[:6]) or [token.word for token in new] == ["consider"]
     was = stated_strength(old) or (
-        Strength.MUST
-        if start == 0 and is_directive(before.tokens[:6]) and not stated_strength(before.tokens[:4])
-        else Strength.NONE
+        Strength.MUST if start == 0 and gave_order and not stated_strength(before.tokens[:4]) else Strength.NONE
     )
     now = Strength.MAY if was and [token.word for token in new] == ["can"] else stated_strength(new)
     if Strength.NONE < now < was:

@@ -10,12 +10,19 @@ from skillzip_git.contract.language.mood import Strength
 
 _LIMITS = lexicon.words("only exactly")
 _OTHER_LIMITS = _LIMITS | lexicon.NEGATORS | lexicon.words("solely exclusively just unless alone except precisely")
+_ANYONE = lexicon.UNIVERSALS | lexicon.words("any anyone anybody everyone")
 _NEEDS = lexicon.words("need needs require requires")
 _BOUNDS = lexicon.words("most least max maximum min minimum up more fewer less within limit cap exceed < > <= >= ≤ ≥")
 
 
 def weakenings(before: Side, after: Side) -> Iterator[Drift]:
     yield from _softer_modality(before, after)
+    if (
+        before.words[:1] == ["only"]
+        and _ANYONE.intersection(after.words[:1])
+        and _OTHER_LIMITS.isdisjoint(after.vocabulary)
+    ):
+        yield Drift(ChangeKind.WEAKENED, "drops “only”")
     if len(before.content - after.content) > 1:
         return
     gone, fresh = before.vocabulary - after.vocabulary, after.vocabulary - before.vocabulary

@@ -15,7 +15,7 @@ from skillzip_git.contract.language.words import Kind, Token, are_opposite, cont
 from skillzip_git.document.inline import read_inline
 
 NEGATORS = lexicon.NEGATORS | lexicon.words(
-    "without avoids avoiding avoided nobody nowhere forbid forbids prohibit prohibits disallow unable "
+    "without avoids avoiding avoided nowhere forbid forbids prohibit prohibits disallow unable "
     "omit omits omitting skip skips skipping ignore ignores ignoring exclude excludes excluding "
     "nicht kein keine nie niemals pas jamais nunca não niet geen nooit"
 )

@@ -97,7 +97,7 @@ def inherited_sign(frames: Sequence[Frame]) -> tuple[bool | None, Strength]:
     for frame in frames:
         if frame.role is Role.NEGATIVE:
             negated = True
-        elif frame.topic is Topic.CATALOGUE or negated:
+        elif (frame.topic is Topic.CATALOGUE and "checklist" not in frame.name) or negated:
             negated = None
         if frame.role is Role.OPTIONAL:
             strength = Strength.MAY

@@ -1,5 +1,7 @@
 """Splitting a compound order into the orders that it includes."""
 
+from itertools import pairwise
+
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.terms import CLAUSE_GUARDS, singular
 
@@ -64,6 +66,12 @@ def _halves(action: list[str], negated: bool) -> tuple[list[str], str, list[str]
     new_clause = left[-1] == "," and joint == "and" and right[0] in lexicon.VERBS
     # "Do A or B" requires neither, and "never A and B" forbids neither.
     if joint != ("or" if negated else "and") and not new_clause:
+        return None
+    # In "tell the user to save and restart", the second verb may be the user's.
+    if (
+        any(word == "to" and following in lexicon.VERBS for word, following in pairwise(left))
+        and right[0] in lexicon.VERBS
+    ):
         return None
     left = left[:-1] if new_clause else left
     return (left, ", and" if new_clause else joint, right) if _UNSAFE_TO_SPLIT.isdisjoint(left) else None

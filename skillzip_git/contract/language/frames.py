@@ -84,7 +84,8 @@ _ROLE_TITLES = {
 }
 _TOPIC_TITLES = {
     Topic.INTERFACE: (
-        r"^(?:when (?:not )?to (?:use|activate|apply|invoke)|triggers?$|use (?:this skill )?when|activation$)"
+        r"^(?:when (?:not )?to (?:use|activate|apply|invoke)"
+        r"|trigger(?:s| phrases| words)?$|use (?:this skill )?when|activation$)"
     ),
     Topic.OUTPUT: (
         r"^(?:(?:expected|final|required) )?(?:outputs?|response|return value|deliverables?)"
@@ -93,8 +94,8 @@ _TOPIC_TITLES = {
     Topic.STEPS: r"^(?:the )?(?:\w+ )?(?:workflow|procedure|steps|process)$|\bin (?:this )?order$",
     Topic.CATALOGUE: (
         r"\b(?:not|never|avoid|no|pitfalls?|mistakes?|flags|gotchas|failed|options?|alternatives?|approaches|choose"
-        r"|either|questions|symptoms|signs|smells|checklist|template|prompt|rationalizations|excuses|exceptions?"
-        r"|overrides?)\b"
+        r"|pick|(?:one|any) of|either|questions|symptoms|signs|smells|checklist|template|prompt|rationalizations"
+        r"|excuses|exceptions?|overrides?)\b"
     ),
 }
 _ROLES = [(role, re.compile(pattern)) for role, pattern in _ROLE_TITLES.items()]

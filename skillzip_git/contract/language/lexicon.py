@@ -24,7 +24,9 @@ PREPOSITIONS = words(
 )
 PRONOUNS = words("it its itself they them their this these those he she him her his one ones")
 COPULAS = words("is are was were has have had does did means isn't aren't doesn't wasn't will would")
-NEGATORS = words("not never no none nor neither cannot avoid refrain forbidden prohibited disallowed banned nothing")
+NEGATORS = words(
+    "not never no none nor neither cannot avoid refrain forbidden prohibited disallowed banned nothing nobody"
+)
 OBLIGATIONS = words("must always never shall required mandatory")
 ADVICE = words("should prefer preferably ideally usually generally typically normally recommended avoid ought")
 PERMISSIONS = words("may might could consider optional optionally sometimes occasionally perhaps maybe")
@@ -42,7 +44,7 @@ FUNCTION_WORDS = (
     | words(
         "and or but so then also you we i be been being do can which who whom whose what where how why there here "
         "please just simply very really instead rather because since e.g. i.e. etc sure only too even still already "
-        "such whether us me my own yourself actually need needs"
+        "such whether us me my own yourself actually need needs following"
     )
 )
 # A sentence with one of these cannot be understood, moved or deleted without its neighbour.
@@ -149,7 +151,7 @@ check/verify/validate/confirm/ensure/inspect/examine/review/assert
 check/doublecheck/approve/agree/consent/approval/confirmation/permission
 create/make/generate/produce/build/construct write/save/store/persist/record/log read/load/scan/consult/see/look/view
 find/locate/search/identify/discover/detect ask/request/prompt/want
-overwrite/replace/clobber retry/repeat/rerun/reattempt
+overwrite/replace/clobber retry/repeat/rerun/reattempt/again
 error/failure/fail/broken/break/crash/problem/issue succeed/success/successful/pass/green finish/complete/done/over/end
 folder/directory/dir whole/entire/full big/large/huge small/little/tiny short/brief/concise/terse number/count/many
 user/human/person/requester/partner temporary/temp/scratch repository/repo configuration/config/setting
@@ -165,7 +167,8 @@ DISTINCT_ACTIONS = words(
 )
 # Within a group, each word rules out the others.
 _OPPOSITES = """
-before/after ascending/descending include/exclude enable/disable allow/deny allow/forbid allow/block allow/reject
+before/after before/once
+ascending/descending include/exclude enable/disable allow/deny allow/forbid allow/block allow/reject
 accept/reject approve/reject confirm/decline confirm/refuse confirm/reject add/remove keep/delete keep/remove
 keep/discard keep/drop preserve/delete preserve/remove preserve/overwrite preserve/discard create/delete open/close
 start/stop continue/stop continue/abort show/hide hidden/visible succeed/fail pass/fail success/failure true/false
@@ -181,6 +184,10 @@ respect/ignore use/ignore report/ignore report/hide log/ignore check/skip valida
 >=/< ==/!= ✅/❌ ≥/≤
 """
 OPPOSITES = tuple(group.split("/") for group in _OPPOSITES.split())
+UPPER_BOUNDS = phrases(
+    "at most, up to, under, below, within, less than, fewer than, shorter than, smaller than, max, maximum"
+)
+LOWER_BOUNDS = phrases("at least, over, above, more than, longer than, larger than, greater than, exceed, min, minimum")
 # A section on one of a group is not about another.
 RIVAL_CASES = tuple(
     frozenset(group.split("/"))

@@ -21,13 +21,13 @@ _PHRASES = {
     Strength.MAY: lexicon.phrases("""
         you can, feel free, if you like, if you want, if you wish, if desired, need not, not need to,
         not have to, no need, not required, at your discretion, fine to, ok to, okay to, if convenient,
-        when convenient, time permits
+        when convenient, time permits, time permitting
     """),
     Strength.SHOULD: lexicon.phrases("""
         try to, try not, aim to, attempt to, strive to, if possible, where possible, when possible,
         whenever possible, wherever possible, if you can, if feasible, where feasible, where practical,
         when practical, best to, better to, best not, better not, in general, best effort, good idea,
-        we recommend, we suggest, rarely, discouraged, encouraged, advisable
+        we recommend, we suggest, rarely, discouraged, encouraged, advisable, it helps to, helpful to
     """),
     Strength.MUST: lexicon.phrases("""
         you need to, have to, has to, needs to, make sure, be sure, do not, forbidden, prohibited,

@@ -9,6 +9,8 @@ from skillzip_git.contract.language.words import stem
 Terms = tuple[str, ...]
 
 CLAUSE_GUARDS = lexicon.words("if unless until before after while")
+# "A new branch" is not "the new branch".
+_TOLD_BY_ARTICLE = lexicon.words("few little most least new fresh different separate second")
 
 
 def action_terms(action: Sequence[str], negated: bool) -> Terms:
@@ -39,9 +41,7 @@ def _is_filler(words: Sequence[str], at: int, negated: bool) -> bool:
     word, following = words[at], words[at + 1] if at + 1 < len(words) else ""
     if word == ",":
         return following in ("and", "or") and words.count(",") > 1
-    return (word in lexicon.ARTICLES and following not in ("few", "little", "most", "least")) or (
-        negated and word == "any"
-    )
+    return (word in lexicon.ARTICLES and following not in _TOLD_BY_ARTICLE) or (negated and word == "any")
 
 
 @lru_cache(maxsize=1 << 16)

@@ -201,7 +201,7 @@ def are_opposite(first: str, second: str) -> bool:
         return True
     short, long = sorted((first, second), key=len)
     return (
-        len(short) > 3
+        (len(short) > 3 or (short in lexicon.VERBS and long.startswith("un")))
         and long not in ("input", "inline", "inside", "import", "inform")
         and any(
             long.startswith(prefix) and stem(long[len(prefix) :]) == stem(short) for prefix in lexicon.NEGATIVE_PREFIXES

@@ -1,5 +1,6 @@
 """The one coverage function: does one unit provably require what another does?"""
 
+import re
 from enum import Enum, auto
 from itertools import takewhile
 
@@ -20,6 +21,12 @@ class Relation(Enum):
     UNPROVED = auto()
 
 
+_OPTIONS = re.compile(r"\b(?:options?|alternatives?|approaches|choose|pick|(?:one|any) of|either)\b")
+# Under these an entry is a permission, someone else's task, or only talked about.
+_NO_CASE = re.compile(
+    r"\b(?:can|may|allowed|permitted|permissions?|without asking|subagents?|delegat\w+|left to|up to|out of scope"
+    r"|responsibilities|instructions|myths?|keywords|phrases)\b"
+)
 _FOREIGN_PRONOUNS = lexicon.words("它 其 该 此 这 那 否 そ bunu onu bu aksi")
 _FOREIGN_CONNECTIVES = ("然后", "接着", "また", "これ", "この", "次に", "그", "이를", "sonra")
 
@@ -59,6 +66,9 @@ def relate(cover: Unit, covered: Unit) -> Relation:
     if is_field(covered) or (cover.type is UnitType.EVIDENCE and covered.type is not UnitType.EVIDENCE):
         return Relation.UNPROVED
     relation = relate_wording(cover.statement, covered.statement)
+    # Of two options, the smaller is no part of the larger.
+    if relation is Relation.IMPLIES and any(_OPTIONS.search(frame.name) for frame in covered.frames[-1:]):
+        return Relation.UNPROVED
     if relation is Relation.UNPROVED or cover.path == covered.path:
         return relation
     between = [frame for frame in covered.frames if frame.role is not Role.NEUTRAL][len(cover.path) :]
@@ -115,5 +125,7 @@ def is_case(frame: Frame, cover: Statement) -> bool:
         plain = frame.tokens[0].word in ("if", "when", "whenever", "while", "for", "in") and frame.topic is Topic.NONE
         is_activity = frame.tokens[0].word != "if" and len(frame.tokens) > 1 and frame.tokens[1].word.endswith("ing")
         return plain and (cover.absolute or is_activity) and (cover.negated or not is_precondition)
+    if _NO_CASE.search(frame.name):
+        return False
     is_stage = frame.scope.title.lower().lstrip("*_ ").startswith(("step", "phase", "stage", *"0123456789"))
     return frame.role is Role.BRANCH and frame.topic in (Topic.NONE, Topic.OUTPUT) and (cover.absolute or not is_stage)

@@ -21,6 +21,10 @@ _COPIES_READ = 16
 _EXCEPTION_WORDS = lexicon.words(
     "except exception exceptions unless override overrides overridden ignore supersedes regardless exempt"
 )
+_SUSPENDING_WORDS = lexicon.words("not no none nothing suspended waived lifted disregard replace replaces")
+_CHANGE_OF_COURSE = re.compile(
+    r"\W*(?:(?:switch|revert|migrate)(?: back)? to|from now on|stop using|no longer)\b", re.I
+)
 
 
 class Covers:
@@ -94,16 +98,23 @@ def _rarest(words: Iterable[str], index: dict[str, list[Unit]]) -> list[str]:
 
 def _announces_exception(unit: Unit) -> bool:
     words = {token.word for token in unit.tokens}
-    return bool(words & {"rule", "rules", "above", "general"}) and bool(words & (_EXCEPTION_WORDS | {"not", "no"}))
+    is_on_rules = not words.isdisjoint(("rule", "rules", "above", "general", "restrictions", "guidelines"))
+    return (is_on_rules and bool(words & (_EXCEPTION_WORDS | _SUSPENDING_WORDS))) or _changes_course(unit)
+
+
+def _changes_course(unit: Unit) -> bool:
+    """ "Switch to pnpm" may undo an earlier rule without sharing a word with it."""
+    return _CHANGE_OF_COURSE.match(unit.text) is not None
 
 
 def _might_suspend(other: Unit, cover: Unit, unit: Unit, inner: bool, between: Span) -> bool:
     if relate_wording(cover.statement, other.statement) is not Relation.UNPROVED:
         return False
-    if inner and _announces_exception(other):
+    is_between = between[0] < other.start < between[1]
+    if (inner and _announces_exception(other)) or (is_between and _changes_course(other)):
         return True
     shared = len(other.content & cover.content)
-    if not inner and unit.statement.guard == cover.statement.guard and not between[0] < other.start < between[1]:
+    if not inner and unit.statement.guard == cover.statement.guard and not is_between:
         return False
     if shared * 2 < min(len(cover.content), len(other.content)) or not shared:
         return False
@@ -116,10 +127,15 @@ def _might_suspend(other: Unit, cover: Unit, unit: Unit, inner: bool, between: S
     return (
         (lexicon.NEGATORS.isdisjoint(words) != lexicon.NEGATORS.isdisjoint(cover_words) and shared > 1)
         or bool(words & (_EXCEPTION_WORDS | lexicon.PERMISSIONS | {"can", "instead", "allowed"}) - cover_words)
-        or bool(values - cover_values and cover_values - values and shared > 1)
+        # Two bans on different things both hold.
+        or bool(values - cover_values and cover_values - values and shared > 1 and not _only_ban_names(other, cover))
         or any(are_opposite(word, cover_word) for word in words - cover_words for cover_word in cover_words - words)
         or (inner and other.statement.action[0] == cover.statement.action[0] and shared * 3 >= len(cover.content) * 2)
     )
+
+
+def _only_ban_names(*units: Unit) -> bool:
+    return all(unit.statement.negated and all(token.kind is not Kind.NUMBER for token in unit.tokens) for unit in units)
 
 
 def neighbourhood(contract: Contract, wanted: Sequence[Unit]) -> list[Block]:

@@ -18,11 +18,9 @@ class Quantity(NamedTuple):
 
 
 _NUMBER = re.compile(r"`?\$?(-?\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,9})?)-?([A-Za-z%]*)`?")
-_UPPER = "at most, up to, under, below, within, less than, fewer than, shorter than, smaller than, max, maximum"
-_LOWER = "at least, over, above, more than, longer than, larger than, greater than, exceed, min, minimum"
 _BOUNDS: dict[str, Bound] = {
-    **dict.fromkeys(lexicon.phrases(_UPPER), "at most"),
-    **dict.fromkeys(lexicon.phrases(_LOWER), "at least"),
+    **dict.fromkeys(lexicon.UPPER_BOUNDS, "at most"),
+    **dict.fromkeys(lexicon.LOWER_BOUNDS, "at least"),
     "exactly": "exactly",
 }
 _SCALES = {

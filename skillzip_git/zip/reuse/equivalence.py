@@ -85,7 +85,8 @@ def _is_removable(unit: Unit) -> bool:
     is_item, has_stop = unit.block.item is not None, unit.text.rstrip("*_").endswith(_FULL_STOPS)
     # Some languages fit a whole order into two words.
     fewest = 2 if is_item and has_stop and not is_english(unit.tokens) and unit.tokens[-1].kind is Kind.WORD else 4
-    return bool(unit.statement.strength) or ((is_item or has_stop) and len(unit.content) >= fewest)
+    is_order = bool(unit.statement.strength) or (has_stop and unit.tokens[0].word in ("avoid", "prefer"))
+    return is_order or ((is_item or has_stop) and len(unit.content) >= fewest)
 
 
 def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool:
@@ -110,7 +111,8 @@ def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool
     after = contract.units_of(document.blocks[index])
     if after and is_field(after[0]) and not unit.block.item and not ENTRY_PREFIX.match(after[0].block.text):
         return False
-    if document.scopes[index].opener is unit.block:
+    qualifies = after and any(token.word in ("exception", "exceptions", "except") for token in after[0].tokens[:4])
+    if qualifies or document.scopes[index].opener is unit.block:
         return False
     is_entry = unit.block.item is not None or ENTRY_PREFIX.match(unit.block.text)
     if is_entry or document.scopes[index] is not document.scopes[index - 1]:

@@ -1,5 +1,6 @@
 """Scope lifting: a rule that every case of a section needs is stated once, for the section."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,10 +18,17 @@ from skillzip_git.zip.candidate import Candidate, absorbed
 from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.result import Operation
 from skillzip_git.zip.reuse.equivalence import can_go
+from skillzip_git.zip.reuse.occasions import comes_in_turn
 from skillzip_git.zip.reuse.placement import Node, place
 from skillzip_git.zip.tokens import count_tokens
 
 _EXCEPTION_TOKENS = 5
+_OTHER_CASES = re.compile(
+    r"(?:^[-*+ ]*|[.!] )(?:(?:For|In) )?(?:(?:[Aa]ll|[Aa]ny|[Ee]very|[Tt]he) )?"
+    r"(?:[Mm]ost|[Ss]ome|[Oo]thers?|[Ll]ower|[Mm]inor|[Rr]outine|rest|[Rr]emaining"
+    r"|(?:Any|Every)thing else|Only these)\b",
+    re.M,
+)
 
 
 class _Rule(NamedTuple):
@@ -50,7 +58,9 @@ def lifts(contract: Contract, focus: Collection[Unit], costs: Costs) -> Iterator
                 yield from (
                     _candidate(contract, node, rule, costs)
                     for node in placed
-                    if not node.states and _is_unopposed(covers, node, rule)
+                    if not node.states
+                    and _is_unopposed(covers, node, rule)
+                    and not _names_other_cases(contract, node.name)
                 )
 
 
@@ -65,6 +75,7 @@ def _is_liftable(contract: Contract, unit: Unit) -> bool:
         and len(contract.units_of(unit.block)) == 1
         and unit.start == unit.block.start
         and can_go(contract, unit)
+        and not comes_in_turn(contract, unit)
     )
 
 
@@ -98,6 +109,12 @@ def _is_unopposed(covers: Covers, node: Node[Frame], rule: _Rule) -> bool:
     section = copies[0].frames[: copies[0].frames.index(node.name) + 1]
     lifted = replace(copies[0], frames=section, start=node.name.scope.opener.start if node.name.scope.opener else 0)
     return not any(covers.exception_between(lifted, copy) for copy in copies)
+
+
+def _names_other_cases(contract: Contract, section: Frame) -> bool:
+    """Whether the section says that its headings are not all of its cases, as in "Most queries need no review"."""
+    start, end = contract.document.extent(section.scope)
+    return _OTHER_CASES.search(contract.document.text, start, end) is not None
 
 
 def _candidate(contract: Contract, node: Node[Frame], rule: _Rule, costs: Costs) -> Candidate:

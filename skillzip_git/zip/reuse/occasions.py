@@ -11,14 +11,17 @@ _REPEATED_ACTIONS = lexicon.words(
     "run execute rerun test build rebuild compile restart reload refresh wait sleep click press commit push pull "
     "save sync flush"
 )
+# What these do cannot be taken back, so what comes before them matters.
+_FINAL_ACTIONS = lexicon.words(
+    "delete remove drop destroy wipe purge erase overwrite deploy publish release upload send merge close stop kill"
+)
 _TIMELESS = lexicon.CONDITIONS | lexicon.UNIVERSALS
 _BLOCKS_READ = 12
 
 
 def is_done_again(contract: Contract, first: Unit, second: Unit) -> bool:
     """As in "Run the tests. Migrate. Run the tests.", which is a sequence though nothing numbers it."""
-    statement = second.statement
-    if statement.absolute or not statement.strength or any(token.word in _TIMELESS for token in second.tokens):
+    if not _is_for_a_moment(second):
         return False
     earlier, later = sorted((first, second), key=lambda unit: unit.start)
     if earlier.block is later.block:
@@ -28,6 +31,19 @@ def is_done_again(contract: Contract, first: Unit, second: Unit) -> bool:
     lists_rules = is_under_rules(contract, later) or ENTRY_PREFIX.match(later.block.text)
     is_action = second.tokens[0].word in _REPEATED_ACTIONS
     return is_apart and is_action and not lists_rules and _share_a_scope(contract, earlier, later)
+
+
+def comes_in_turn(contract: Contract, unit: Unit) -> bool:
+    """Whether it is an action that follows another in its section, as in "Take a dump. Delete the folder."."""
+    document = contract.document
+    is_first = bool(document.blocks[max(document.index_at(unit.start) - 1, 0)].level)
+    return not is_first and unit.tokens[0].word in _REPEATED_ACTIONS | _FINAL_ACTIONS and _is_for_a_moment(unit)
+
+
+def _is_for_a_moment(unit: Unit) -> bool:
+    statement = unit.statement
+    is_timeless = statement.absolute or any(token.word in _TIMELESS for token in unit.tokens)
+    return bool(statement.strength) and not is_timeless
 
 
 def answer_different_cases(contract: Contract, first: Unit, second: Unit) -> bool:

@@ -10,7 +10,7 @@ from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.extraction.references import References
 from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.language import lexicon
-from skillzip_git.contract.language.frames import Frame, Role
+from skillzip_git.contract.language.frames import Frame, Role, Topic
 from skillzip_git.contract.proving.coverage import leans
 from skillzip_git.contract.proving.templates import call, procedure_steps, procedure_title
 from skillzip_git.document.blocks import Block, BlockKind
@@ -75,7 +75,9 @@ def _symbol(contract: Contract, units: tuple[Unit, ...]) -> Hashable:
         and units[0].start == block.start
         and units[-1].end == block.end
     )
-    is_plain = all(unit.editable for unit in units) and all(frame.role in _PLAIN_ROLES for frame in units[0].frames)
+    is_plain = all(unit.editable for unit in units) and all(
+        frame.role in _PLAIN_ROLES and frame.topic is not Topic.CATALOGUE for frame in units[0].frames
+    )
     if not is_whole_item or not is_plain or _CONTROL.search(block.text) or "<!--" in block.text:
         return object()
     return tuple(map(step_form, units))

@@ -10,13 +10,14 @@ from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.frames import Role, Topic
 from skillzip_git.contract.proving.coverage import stands_alone
-from skillzip_git.contract.proving.templates import CASES_LEAD, case_addition, case_value, upper_first
+from skillzip_git.contract.proving.templates import CASES_LEAD, case_addition, case_value, lower_first, upper_first
 from skillzip_git.document.edits import Edit
 from skillzip_git.zip.candidate import Candidate
 from skillzip_git.zip.cost import Costs
 from skillzip_git.zip.result import Operation
 
 _GUARDED = re.compile(r"((?:If|When|Whenever|For|In|On|During|Before|After) [^,:;()\"*]+), ((?:[^\W\d]|`).*)\.")
+_GUARD_BEHIND = re.compile(r"([A-Z][a-z]+ [^,:;()]+?) ((?:if|when|whenever) [^,:;()]+)\.")
 _VALUE = re.compile(r"`[^`]+`|(?<![\w.`-])\d+(?:\.\d+)?(?![\w.`%-])")
 _LAST_ACTION = re.compile(r"(.+?)(?:,? and|,) (then) ([^,]+)|(.+),? (and) ([^,]+)")
 
@@ -52,7 +53,10 @@ def _guarded(contract: Contract, unit: Unit) -> _Guarded | None:
         or not unit.editable
     ):
         return None
-    match = _GUARDED.fullmatch(" ".join(unit.text.split()))
+    text = " ".join(unit.text.split())
+    if unit.statement.guard[:1] == ("if",) and (behind := _GUARD_BEHIND.fullmatch(text)):
+        text = f"{upper_first(behind[2])}, {lower_first(behind[1])}."
+    match = _GUARDED.fullmatch(text)
     if not match or match[1].count("`") % 2 or contract.document.text[block.end : item.end].strip():
         return None
     plain = all(
@@ -85,7 +89,9 @@ def _shared_cores(rules: Sequence[_Guarded]) -> Iterator[tuple[str, list[str], l
                 groups[core][rule] = case_value(rule.guard, variable, value[0])
         if (split := _LAST_ACTION.fullmatch(rule.action)) and not rule.unit.statement.negated:
             core, joint, action = filter(None, split.groups())
-            if _is_order(action) and core.count("`") % 2 == 0 and lexicon.NEGATORS.isdisjoint(core.split()):
+            # Without its last action, "A, B, and C" would lack its "and".
+            is_whole = core.count("`") % 2 == 0 and ("," not in core.rstrip(",") or " and " in core)
+            if _is_order(action) and is_whole and lexicon.NEGATORS.isdisjoint(core.split()):
                 groups[core.rstrip(",")][rule] = case_addition(rule.guard, joint, action)
     for core, entries in groups.items():
         if len({rule.guard for rule in entries}) == len(entries) > 1:

@@ -1,0 +1,62 @@
+"""Look-alike repeats that must stay, each beside a plain one that goes. The labels are model-labelled."""
+
+import pytest
+
+from skillzip_git.contract.memory import Version
+from skillzip_git.zip.oneshot import compress
+
+LONG = "- Ask the owner of the mirror for a written approval.\n"
+WIPE = "- Delete the working folder from the build machine.\n"
+STEPS = (
+    "1. Download the archive from the mirror that is nearest to the build machine.\n"
+    "2. Verify the signature of the archive against the key of the release team.\n"
+    "3. Extract the archive into an empty folder that no other job can read.\n"
+)
+
+
+def cases(first, second, intro="", end=""):
+    return f"## Stores\n\n{intro}### Wheels\n\n{first}\n### Images\n\n{second}{end}"
+
+
+def twice(lead, last):
+    return "".join(f"## {title}\n\n{lead}{STEPS}4. {last}\n\n" for title in ("Install", "Upgrade"))
+
+
+TRAPS = [
+    cases(f"- Copy the wheels.\n{WIPE}", f"- Push the images.\n{WIPE}"),
+    cases(LONG + "- Sign them.\n", LONG + "- Scan them.\n", intro="Most stores take an upload at once.\n\n"),
+    cases(LONG + "- Sign them.\n", LONG + "- Scan them.\n", end="\nOther stores take an upload at once.\n"),
+    f"## Rules\n\n{LONG}\n## Nightly\n\nNone of the rules above apply here.\n\n{LONG}",
+    "## Rules\n\n- Use tar for archives.\n- Switch to zip.\n- Use tar for archives.\n",
+    "".join(f"<details><summary>{name}</summary>\n\n{LONG}\n</details>\n\n" for name in ("Wheels", "Images")),
+    "Pick one:\n\n- Keep the draft and notify the owner.\n- Keep the draft.\n",
+    "## Options\n\n- Sign the tag.\n- Sign the tag and push the branch.\n",
+    twice("Choose one of the following:\n\n", "Start the service."),
+    twice("", "Redo the last two steps for each region."),
+    "- Tell the owner to close the ticket and restart the job.\n- Restart the job.\n",
+    "- Use a new folder.\n- Use the new folder.\n",
+    "## Rules\n\n- Never edit the lock file.\n\n## Subagent instructions\n\n- Read the diff.\n- Never edit the lock file.\n",
+    "## Rules\n\n- Read the log.\n\n## What you can do without asking\n\n- Read the log.\n- List the tags.\n",
+    "- Quote every path.\n\n## Shell\n\n- Quote every path.\n- Use strict mode.\n\nThe first rule matters most.\n",
+    "- Never skip the scan.\n\n## Hotfixes\n\n- Never skip the scan.\n- The only exception is a revert.\n",
+    'Return a JSON object with the fields `tag` and `url`.\n\nExample:\n\n```json\n{"tag": "...", "url": "..."}\n```\n\nKeep the order shown above.\n',
+]  # fmt: skip
+PLAIN = [
+    cases(LONG + "- Sign them.\n", LONG + "- Scan them.\n"),
+    twice("", "Start the service."),
+    "## Rules\n\n- Avoid global state.\n- Avoid global state.\n",
+    "## Rules\n\n- Never edit `a.txt`.\n- Never edit `b.txt`.\n- Never edit `a.txt`.\n",
+    "".join(
+        f"- {order} when the nightly upload to the mirror fails.\n" for order in ("Keep the log", "Page the owner")
+    ),
+]
+
+
+@pytest.mark.parametrize("text", TRAPS)
+def test_a_trap_is_left_alone(text):
+    assert compress(Version(text)).version.text == text
+
+
+@pytest.mark.parametrize("text", PLAIN)
+def test_its_plain_twin_is_shortened(text):
+    assert len(compress(Version(text)).version.text) < len(text)
