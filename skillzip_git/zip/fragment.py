@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from skillzip_git.contract.extraction.extract import Contract
@@ -79,10 +80,11 @@ def _joined(contract: Contract, home: _Section, patch: Document, section: _Secti
     titled = defaultdict(list)
     for each in _within(home) if section.inner else ():
         titled[_title(each)].append(each)
+    own_end = cache(partial(_own_end, contract))
     for each in section.inner:
         assert each.heading
         if len(same := titled[_title(each)]) == 1:
-            yield _Part(_own_end(contract, same[0]), _PLAIN, patch.text[each.start : each.own_end])
+            yield _Part(own_end(same[0]), _PLAIN, patch.text[each.start : each.own_end])
             yield from _joined(contract, same[0], patch, each)
         else:
             text = patch.text[patch.line_start(each.heading.start) : each.end]

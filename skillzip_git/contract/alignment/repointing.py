@@ -46,7 +46,7 @@ class Repointing:
                 reference.start - old.start + len(reference.text),
                 self.new_wording(reference),
             )
-            for reference in self.before.within(old.block)
+            for reference in self.before.near(old.start)
             if reference.kind == "step" and old.start <= reference.start < old.end
         ]
         return bool(edits) and spelling(tokenize(apply_edits(old.text, edits))) == new.spelling

@@ -85,9 +85,7 @@ class Similar:
         )
         if (old.form is Form.CODE_LINE) != (new.form is Form.CODE_LINE):
             enough = recall >= 0.9 and kept > 1 and (in_gap or old.path == new.path)
-        elif (old.path == new.path and (same_entry or (in_gap and new.spelling.startswith(f"{old.spelling} ")))) or (
-            in_gap and recall == 1 and _joins_its_lead_in(old, new)
-        ):
+        elif (same_entry and old.path == new.path) or (in_gap and _is_reshaped(old, new, recall)):
             enough = True
         elif in_place:
             enough = (
@@ -127,14 +125,15 @@ class Similar:
         return tuple(passage)
 
 
-def _joins_its_lead_in(old: Unit, new: Unit) -> bool:
-    """Whether a list and its lead-in became one sentence."""
+def _is_reshaped(old: Unit, new: Unit, recall: float) -> bool:
+    """Whether a short sentence gained a reason or lost an example, or a list and its lead-in became one sentence."""
+    if old.spelling.startswith(f"{new.spelling} ( ") or new.spelling.startswith(f"{old.spelling} "):
+        return old.path == new.path
     if old.text.endswith(":"):
-        return True
-    lead = old.frames[-1] if old.block.item and old.frames else None
-    return (
-        lead is not None and lead.scope.kind in (ScopeKind.LEAD_IN, ScopeKind.ITEM) and bool(lead.content & new.content)
-    )
+        return recall >= 0.6
+    lead = old.frames[-1] if old.block.item and old.frames and recall == 1 else None
+    is_listed = lead is not None and lead.scope.kind in (ScopeKind.LEAD_IN, ScopeKind.ITEM)
+    return lead is not None and is_listed and bool(lead.content & new.content)
 
 
 def _plays_one_part(old: Unit, new: Unit) -> bool:

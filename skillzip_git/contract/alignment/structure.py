@@ -12,7 +12,7 @@ from skillzip_git.contract.changes import Change, ChangeKind, Excerpt, UnitType
 from skillzip_git.contract.extraction.classify import SHELLS, is_step
 from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.extraction.front_matter import front_matter_of, yaml_fault
-from skillzip_git.contract.extraction.references import step_number
+from skillzip_git.contract.extraction.references import Reference, References, step_number
 from skillzip_git.document.blocks import Block, BlockKind
 from skillzip_git.document.document import digest
 
@@ -137,7 +137,6 @@ def _out_of_order(alignment: Alignment, starts: list[int], targets: list[int]) -
 
 def _broken_references(alignment: Alignment, repointing: Repointing) -> Iterator[Change]:
     old, new = repointing.before, repointing.after
-    document = alignment.new.document
     disturbed, changed = repointing.disturbed(), set(alignment.changed_blocks)
     blocks = alignment.old.document.blocks if disturbed else alignment.changed_blocks
     for reference in (reference for block in blocks for reference in old.within(block)):
@@ -149,18 +148,7 @@ def _broken_references(alignment: Alignment, repointing: Repointing) -> Iterator
         targets = old.targets(reference)
         if place is None or not targets:
             continue
-        successors = [other for other in new.within(document.block_at(place)) if other.kind == reference.kind]
-        siblings = [other for other in old.within(block) if other.kind == reference.kind]
-        # When steps are renumbered, "step 2" may now be what its neighbour says.
-        by_place = dict(zip(siblings, successors, strict=True)) if len(siblings) == len(successors) else {}
-        is_renumbered = reference.kind == "step" and {each.name for each in siblings} != {
-            each.name for each in successors
-        }
-        same = by_place.get(reference) if is_renumbered and len(siblings) > 1 else None
-        same = same or next((other for other in successors if other.name == reference.name), None)
-        if same is None:
-            known = {other.name for other in old.within(block)}
-            same = next((other for other in successors if other.name not in known and not new.targets(other)), None)
+        same = _successor(reference, old.near(unit.start if unit else block.start), new, place)
         if same is None:
             continue
         now = new.targets(same)
@@ -180,3 +168,18 @@ def _broken_references(alignment: Alignment, repointing: Repointing) -> Iterator
             _excerpt_at(alignment.new, same.start),
             fault,
         )
+
+
+def _successor(reference: Reference, beside: list[Reference], new: References, place: int) -> Reference | None:
+    """What the reference became in the text at `place`."""
+    siblings, successors = (
+        [each for each in side if each.kind == reference.kind] for side in (beside, new.near(place))
+    )
+    known = {each.name for each in siblings}
+    # When steps are renumbered, "step 2" may now be what its neighbour says.
+    is_renumbered = reference.kind == "step" and known != {each.name for each in successors}
+    if is_renumbered and len(siblings) == len(successors) > 1 and reference in siblings:
+        return successors[siblings.index(reference)]
+    same = (each for each in successors if each.name == reference.name)
+    strays = (each for each in successors if each.name not in known and not new.targets(each))
+    return next(same, None) or next(strays, None)

@@ -5,10 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 from skillzip_git.contract.alignment.similar import Similar
 from skillzip_git.contract.extraction.units import Unit
+from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.words import Kind, Token, are_opposite, content
 from skillzip_git.document.blocks import Span
 
 Passages = dict[Unit, tuple[Unit, ...]]
+
+_LIST_NOUNS = lexicon.words("fields keys items columns steps things below")
 
 
 def successors(
@@ -31,7 +34,7 @@ def _assign(
     swaps: Mapping[str, Token],
 ) -> Passages:
     """Gives each new unit to the old one most like it. Others share it only if it holds their own words too."""
-    wordings = {unit: content(swaps.get(token.word, token) for token in unit.tokens) for unit in old}
+    wordings = {unit: _wording(unit, swaps) for unit in old}
     ranked = [(unit, found) for unit in old for found in similar.candidates(unit, wordings[unit], gap(unit.start))]
     owners = {new: unit.content for new, unit in taken.items()}
     passages: Passages = {}
@@ -47,6 +50,12 @@ def _assign(
         passages[unit] = passage
         owners[passage[0]] = wordings[unit] | (owned or frozenset())
     return passages
+
+
+def _wording(unit: Unit, swaps: Mapping[str, Token]) -> frozenset[str]:
+    """Without the "fields" of "with these fields:", which a sentence that lists them has no need for."""
+    is_announcing = unit.text.endswith(":") and len(unit.content) > 1 and unit.tokens[-1].word in _LIST_NOUNS
+    return content(swaps.get(token.word, token) for token in (unit.tokens[:-1] if is_announcing else unit.tokens))
 
 
 def _swapped_terms(found: Passages, new_units: Sequence[Unit]) -> dict[str, Token]:

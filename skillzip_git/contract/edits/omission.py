@@ -17,6 +17,7 @@ from skillzip_git.contract.language.words import Kind, Token, content, sense, to
 _JOINTS = (",", "and", "or", "/", "|", "、", "，", ";", "+")
 _ARGUMENT = re.compile(r"[^\s(),]+")
 _APPROVALS = re.compile(r"approv|consent|permission|signoff|authori[sz]ation")
+_PERIODS = lexicon.words("second minute hour day week month year hourly daily weekly monthly twice half")
 _OPEN_LISTS = lexicon.words("e.g. eg like such example see etc ... … 例 如 等")
 _WORDY_CODE = lexicon.words("dot graphviz mermaid plantuml markdown md")
 _CONSENT = re.compile(r"confirm|approv|agree|consent|permi|allow|authori|says?$|asks?$|ok(?:ays?)?$|signs?$")
@@ -81,6 +82,8 @@ def lost_values(before: Side, after: Side, missing: frozenset[str]) -> Iterator[
     )
     gone = [token for token in values if token.word not in after.vocabulary and content([token]) & missing]
     fresh = {token.text for token in after.tokens if _is_value(token) and token.word not in before.vocabulary}
+    # "Every 30 minutes" may become "every hour".
+    fresh = fresh or {*(after.vocabulary - before.vocabulary) & _PERIODS}
     yield from lost_arguments([token for token in values if token.word not in after.vocabulary], sorted(fresh))
     unreplaced = [token for token in gone if not _is_renamed(token, before, after)]
     if len(unreplaced) > len(fresh):

@@ -10,6 +10,7 @@ from skillzip_git.contract.edits.direction import changed_sides, exchanged_sides
 from skillzip_git.contract.edits.sides import Drift, Side, words_of
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.clauses import Clause, foreign_text
+from skillzip_git.contract.language.mood import opens_with_verb
 from skillzip_git.contract.language.words import are_opposite, content, sense
 
 _NEGATIVE_VERBS = lexicon.words("skip omit exclude")
@@ -33,7 +34,12 @@ def reversals(before: Side, after: Side) -> Iterator[Drift]:
     differing = before.vocabulary ^ after.vocabulary
     # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
     is_contraposed = "only" in differing and not differing.isdisjoint(("unless", "until"))
-    if is_contraposed or is_bound_denied(before, after) or is_order_denied(before, after):
+    if (
+        is_contraposed
+        or {"except", "exception"} <= differing
+        or is_bound_denied(before, after)
+        or is_order_denied(before, after)
+    ):
         return
     if (before.vocabulary ^ after.vocabulary) - {"with"} == {
         "without"
@@ -50,6 +56,7 @@ def reversals(before: Side, after: Side) -> Iterator[Drift]:
         yield from _lifted_prohibition(before, after)
         yield from _new_prohibition(before, after)
         yield from _lifted_contrast(before, after)
+        yield from _freed_half(before, after)
         yield from _other_action(before, after)
     if Counter(before.words) == Counter(after.words) and Counter(_denied(before)) != Counter(_denied(after)):
         yield Drift(ChangeKind.REVERSED, "the negation now falls on something else")
@@ -87,6 +94,15 @@ def _turned_clause(clause: Clause, before: Side, after: Side, opposites: list[tu
     """A negation or an opposite word turns a clause around. Both together, as "keep" and "never delete", do not."""
     counterparts = after.counterparts(clause)
     own, theirs = words_of([clause]), words_of(counterparts or after.clauses)
+    # "Never X from a dirty tree" and "never X when the tree is dirty": the condition has no polarity of its own.
+    if (
+        after.main
+        and clause is before.main
+        and clause.negated
+        and after.main.negated
+        and clause.content & after.main.content
+    ):
+        counterparts = [each for each in counterparts if each.guard not in ("if", "when", "while")] or [after.main]
     opposite = next(((old, new) for old, new in opposites if old in own and new in theirs), None)
     if opposite is None:
         if _is_negated_anew(clause, counterparts, before):
@@ -141,6 +157,18 @@ def _lifted_contrast(before: Side, after: Side) -> Iterator[Drift]:
         elsewhere = frozenset().union(*(other.content for other in before.clauses if other is not clause))
         own = clause.content - elsewhere
         if clause.negated and not clause.guard and own and own <= after.content:
+            yield Drift(ChangeKind.REVERSED, "no longer forbidden")
+
+
+def _freed_half(before: Side, after: Side) -> Iterator[Drift]:
+    """ "Never A or B" became "Never A. B."."""
+    if not (before.main and before.main.negated and "or" in words_of([before.main])):
+        return
+    banned = frozenset().union(*(clause.content for clause in after.clauses if clause.negated is not False))
+    ordered = frozenset().union(*(clause.content for clause in before.clauses if clause is not before.main))
+    for clause in after.required:
+        is_order = clause.negated is False and not clause.guard and opens_with_verb(clause.tokens)
+        if is_order and clause.content <= before.main.content and clause.content - banned - ordered:
             yield Drift(ChangeKind.REVERSED, "no longer forbidden")
 
 

@@ -13,6 +13,7 @@ from skillzip_git.contract.language.words import Kind, Token, content, stem
 _HEDGE_WORDS = lexicon.words("try aim attempt strive feel free possible best better feasible practical convenient")
 _CASES_BY_REFERENCE = lexicon.phrases("otherwise, else, in that case, in this case, failing that, only then")
 _PLAIN_BANS = (["do", "not"], ["never"])
+_ENVIRONMENTS = lexicon.words("production staging development ci")
 _LONGEST = 4
 
 
@@ -23,6 +24,7 @@ def tweaks(before: Side, after: Side, fresh_scopes: frozenset[str]) -> Iterator[
         yield from lost_arguments(old, [new[0].text])
     if old and not new:
         yield from _cut_guard(before, start, old, fresh_scopes)
+        yield from _cut_ending(before, start, old, fresh_scopes)
     if not (_is_grammar(old) and _is_grammar(new)) or before.sign != after.sign:
         return
     # The next word tells "no more than" from "no".
@@ -83,3 +85,15 @@ def _cut_guard(before: Side, start: int, cut: Sequence[Token], fresh_scopes: fro
     is_hedge = stated_strength(cut) in (Strength.MAY, Strength.SHOULD) and len(cut) < 6
     if opens_sentence and not is_hedge and not content(cut) & fresh_scopes:
         yield Drift(ChangeKind.DROPPED, f"drops the condition {quote(condition)}")
+
+
+def _cut_ending(before: Side, start: int, cut: Sequence[Token], fresh_scopes: frozenset[str]) -> Iterator[Drift]:
+    """One word may go as filler, unless it names a case or comes with a "must" of its own."""
+    if start + len(cut) < len(before.tokens) or not content(cut) - content(before.tokens[:start]) - fresh_scopes:
+        return
+    opening = cut[0].word
+    names_a_case = any(token.text.istitle() or token.word in _ENVIRONMENTS for token in cut)
+    if opening in ("during", "outside") or (opening in ("in", "on", "for") and names_a_case):
+        yield Drift(ChangeKind.DROPPED, f"drops the condition {quote(cut)}")
+    elif any(token.word in ("and", "but") for token in cut[:2]) and any(token.word == "must" for token in cut):
+        yield Drift(ChangeKind.DROPPED, f"drops {quote(cut[cut[0].kind is Kind.PAUSE :])}")

@@ -114,4 +114,4 @@ def _is_evidence(
     # A section's own statement of fact may be all that it requires. A story or a comment on the sentence before is not.
     in_section = any(frame.scope.opener and frame.scope.opener.level != 1 for frame in frames)
     is_story = tokens[0].word in _STORY_OPENERS or not _PAST.isdisjoint(words)
-    return position > 0 or is_story or not in_section
+    return position > 0 or is_story or (not in_section and lexicon.NEGATORS.isdisjoint(words))

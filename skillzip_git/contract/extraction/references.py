@@ -1,6 +1,7 @@
 """What a skill's text points at inside itself: "step 3", `#anchors` and ids such as `[shr-00012]`."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -26,6 +27,7 @@ _REFERENCES: dict[ReferenceKind, re.Pattern[str]] = {
     "id": re.compile(r"\[([A-Za-z]+-\d+)\\?\](?!\()"),
 }
 _NUMBERED_TITLE = re.compile(r"[*_]*(?:(?:step|phase|rule|stage)\s+(\d+)\b(?!\.\d)|(\d+)\\?[.)]\s)", re.I)
+_NEAR = 32
 _WRITTEN_NUMBER = re.compile(r"\s*(\d+)")
 _HTML_ANCHOR = re.compile(r"<a\s+(?:name|id)=[\"']([^\"']+)")
 
@@ -48,21 +50,34 @@ def slug(title: str) -> str:
 class References:
     def __init__(self, contract: Contract) -> None:
         self._document = contract.document
+        self._by_block: dict[int, list[Reference]] = {}
 
     @cached_property
     def all(self) -> list[Reference]:
         return [reference for block in self._document.blocks for reference in self.within(block)]
 
     def within(self, block: Block) -> list[Reference]:
+        if block.start not in self._by_block:
+            self._by_block[block.start] = sorted(self._read(block), key=lambda reference: reference.start)
+        return self._by_block[block.start]
+
+    def near(self, offset: int) -> list[Reference]:
+        """Those of the block at the offset, or in a huge block the nearest."""
+        references = self.within(self._document.block_at(offset))
+        at = bisect_left(references, offset, key=lambda reference: reference.start)
+        return references[max(at - _NEAR, 0) : at + _NEAR]
+
+    def _read(self, block: Block) -> list[Reference]:
         if block.kind not in (BlockKind.PARAGRAPH, BlockKind.ROW):
             return []
+        matches = [(kind, match) for kind, pattern in _REFERENCES.items() for match in pattern.finditer(block.text)]
+        ticks = [tick.start() for tick in re.finditer("`", block.text)] if matches else []
         # At the start of a block, a number or an id names the block itself.
         return [
             Reference(kind, unquote(match[1]).lower(), match[0].lstrip("]").strip("()"), block.start + match.start())
-            for kind, pattern in _REFERENCES.items()
-            for match in pattern.finditer(block.text)
+            for kind, match in matches
             if kind == "anchor" or match.start() > 2
-            if not block.text.count("`", 0, match.start()) % 2
+            if not bisect_left(ticks, match.start()) % 2
         ]
 
     def targets(self, reference: Reference) -> list[Block]:

@@ -27,6 +27,7 @@ _CONTRASTS = lexicon.words("instead rather without")
 _OPENERS = lexicon.CONDITIONS | _REASONS | _CONTRASTS
 _JOINTS = lexicon.words("and but or then")
 _PLACES = lexicon.words("for in on during")
+_NO_CONDITIONS = lexicon.phrases("in order to, in short, in addition, in particular, in other words, for clarity")
 _NOT_NEGATIONS = lexicon.phrases(
     "no more, no less, no fewer, no later, no matter, not more, not only, not just, not forget, never forget"
 )
@@ -49,7 +50,9 @@ def clauses_of(tokens: Sequence[Token], frames: Sequence[Frame]) -> list[Clause]
         first = piece[0].word
         previous = clauses[-1] if clauses else None
         opens = not previous or (previous.aside and before == ":")
-        guard = first if first in lexicon.CONDITIONS or (opens and first in _PLACES and after in ",:" and after) else ""
+        is_idiom = first in _PLACES and " ".join(token.word for token in piece[:3]) in _NO_CONDITIONS
+        is_place = opens and first in _PLACES and after in (",", ":") and not is_idiom
+        guard = first if first in lexicon.CONDITIONS or is_place else ""
         negated: bool | None = is_negated(piece) != (guard in ("unless", "except"))
         ordered = not guard and is_directive(piece)
         continues = previous is not None and before in (",", "") and not guard and first not in _OPENERS
@@ -63,7 +66,8 @@ def clauses_of(tokens: Sequence[Token], frames: Sequence[Frame]) -> list[Clause]
                 previous.strength if continues and previous and previous.strength and not previous.guard else floor
             )
         is_label = not previous and after in (":", "—") and len(piece) < 7 and not guard and not is_negated(piece)
-        explains = first in _REASONS or [token.word for token in piece[:2]] in (["such", "as"], ["for", "example"])
+        is_example = [token.word for token in piece[:2]] in (["such", "as"], ["for", "example"])
+        explains = is_idiom or is_example or first in _REASONS
         trailing = (
             previous is not None
             and not ordered

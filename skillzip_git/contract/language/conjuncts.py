@@ -1,6 +1,6 @@
 """Splitting a compound order into the orders that it includes."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.terms import CLAUSE_GUARDS, singular
@@ -35,8 +35,25 @@ def both_halves(action: list[str], negated: bool) -> list[list[str]]:
     return [left, [left[0], *right]] if is_plain and is_pair else []
 
 
+def listed(action: list[str], negated: bool) -> list[list[str]]:
+    """Each of three or more, in "never move, copy or delete X" and "lint the code, run the tests and tag the build"."""
+    joint = "or" if negated else "and"
+    pieces = [list(piece) for is_joint, piece in groupby(action, lambda word: word in (",", joint)) if not is_joint]
+    is_plain = all(_UNSAFE_TO_SPLIT.isdisjoint(piece) and {"and", "or"}.isdisjoint(piece) for piece in pieces)
+    if len(pieces) < 3 or action.count(joint) != 1 or action[-len(pieces[-1]) - 1] != joint or not is_plain:
+        return []
+    *first, last = pieces
+    if all(len(piece) == 1 for piece in first) and all(piece[0] in lexicon.VERBS for piece in pieces) and last[1:]:
+        return [[piece[0], *last[1:]] for piece in pieces] if last[1] not in lexicon.PREPOSITIONS else []
+    return pieces if all(_is_clause(piece) and not _has_tail(piece) for piece in pieces) else []
+
+
 def first_half(action: list[str], negated: bool) -> list[list[str]]:
     """The first half alone, which stands complete even where the second leans on it."""
+    # Without the comma, "do not skip it because it is slow" may ban only that excuse.
+    reason = next((at for at, pair in enumerate(pairwise(action)) if pair == (",", "because")), 0)
+    if reason > 1 and (CLAUSE_GUARDS | {",", ";", "but", "except", "only"}).isdisjoint(action[reason + 1 :]):
+        return [action[:reason]]
     halves = _halves(action, negated)
     if (
         halves is None

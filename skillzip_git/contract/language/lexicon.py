@@ -122,7 +122,7 @@ SAME_VERBS = groups(
     "analyze/analyse summarize/summarise"
 )
 SAME_WORDS = groups("every/each/all whole/entire folder/directory folders/directories if/when/whenever")
-SAME_PHRASES = {
+SAME_PHRASES: dict[tuple[str, ...], tuple[str, ...]] = {
     ("no", "more", "than"): ("at", "most"),
     ("not", "more", "than"): ("at", "most"),
     ("a", "maximum", "of"): ("at", "most"),
@@ -134,6 +134,7 @@ SAME_PHRASES = {
     ("rather", "than"): ("instead", "of"),
     ("as", "well", "as"): ("and",),
     ("under", "no", "circumstances"): ("never",),
+    **{(verb, "to", "be"): ("must", "be") for verb in ("have", "has", "need", "needs")},
     ("percent",): ("%",),
     ("twice",): ("2", "times"),
 }
@@ -160,6 +161,7 @@ reveal/disclose/expose/leak/share/divulge send/submit/deliver/forward/post/email
 sort/order/rank/arrange cite/quote/reference/credit wait/pause/sleep/hold guess/assume/invent/fabricate
 missing/absent/unavailable original/source/input unclear/ambiguous/unsure/uncertain multiple/several
 """)
+ABBREVIATIONS = {"pr": "pull request", "prs": "pull request", "db": "database", "env": "environment"}
 # Putting one of these in place of another is a different instruction, however much of the sentence stays.
 DISTINCT_ACTIONS = words(
     "delete archive overwrite commit push stage merge rebase read write upload download deploy publish send rename "
@@ -179,7 +181,8 @@ within/outside internal/external public/private local/remote absolute/relative u
 encode/decode encrypt/decrypt push/pull input/output request/response uppercase/lowercase upper/lower left/right
 top/bottom on/off in/out up/down sync/async synchronous/asynchronous parallel/sequential parallel/sequentially
 manual/automatic manually/automatically present/absent present/missing exists/missing required/optional strict/lenient
-same/different tabs/spaces prepend/append staging/production development/production run/skip follow/ignore
+same/different same/separate together/separately
+ tabs/spaces prepend/append staging/production development/production run/skip follow/ignore
 respect/ignore use/ignore report/ignore report/hide log/ignore check/skip validate/skip verify/skip >/< >=/<= >/<=
 >=/< ==/!= ✅/❌ ≥/≤
 """

@@ -41,7 +41,7 @@ _TRIGGERS = (lexicon.PERMISSIONS | lexicon.ADVICE | lexicon.OBLIGATIONS).union(
     for phrase in phrases
 )
 _OBJECT_OPENERS = lexicon.ARTICLES | lexicon.UNIVERSALS
-_PERMITTING = lexicon.words("consider optional optionally requires")
+_DIRECTING = lexicon.words("consider optional optionally requires must")
 _YOU_MAY = frozenset({("you", "may"), ("you", "can")})
 _DESCRIPTIVE_NOT = re.compile(r"(?<=\w\ws) do not |(?<= they) do not |(?<= that) do not ")
 _ADVERBS = lexicon.words(
@@ -100,7 +100,7 @@ def is_directive(tokens: Sequence[Token]) -> bool:
     if opens_with_verb(tokens) or stated_strength(tokens) >= Strength.SHOULD:
         return True
     words = [token.word for token in tokens]
-    if not _PERMITTING.isdisjoint(words) or ("you" in words and not _YOU_MAY.isdisjoint(pairwise(words))):
+    if not _DIRECTING.isdisjoint(words) or ("you" in words and not _YOU_MAY.isdisjoint(pairwise(words))):
         return True
     pause = Kind.PAUSE
     starts = [at for at, (kind, text, _) in enumerate(tokens, 1) if kind is pause and text not in "()"]

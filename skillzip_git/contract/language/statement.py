@@ -6,10 +6,11 @@ Every rewrite here must keep the meaning of any sentence that it matches. What m
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 from skillzip_git.contract.language import lexicon
-from skillzip_git.contract.language.conjuncts import both_halves, first_half, may_be_verb
+from skillzip_git.contract.language.conjuncts import both_halves, first_half, listed, may_be_verb
 from skillzip_git.contract.language.frames import NEUTRAL_WORDS
 from skillzip_git.contract.language.mood import Strength
 from skillzip_git.contract.language.terms import CLAUSE_GUARDS, Terms, action_terms, guard_terms, singular
@@ -55,6 +56,9 @@ _MODALS = {"must": Strength.MUST, "should": Strength.SHOULD}
 # A sentence with one of these states something, whatever its first word is.
 _STATING = lexicon.COPULAS | lexicon.OBLIGATIONS | lexicon.ADVICE | lexicon.PERMISSIONS | lexicon.words("can : = → —")
 _PLACE_GUARDS = lexicon.words("for in during on")
+_QUALIFIERS = CLAUSE_GUARDS | lexicon.NEGATORS | lexicon.words("and or but only except without instead than even")
+_WARNING_SIGNS = ("⚠", "❗", "🚨")
+_EVERYDAY_WORDS = lexicon.FUNCTION_WORDS | lexicon.VERBS
 _SHOUTED = lexicon.OBLIGATIONS | lexicon.words("do not should only all every before after you")
 _ASKING_VERBS = lexicon.words(
     "check ask see verify determine test tell report note say explain record log decide confirm state show document"
@@ -70,7 +74,7 @@ def read_statement(tokens: Sequence[Token], label: Sequence[Token] = ()) -> Stat
 
 def is_emphasis(label: Sequence[Token]) -> bool:
     """True of "Important" or "Note", which add nothing to what follows."""
-    return all(token.word in _LABELS or token.text in ("⚠", "❗") for token in label)
+    return all(token.word in _LABELS or token.text in _WARNING_SIGNS for token in label)
 
 
 def _read(tokens: Sequence[Token]) -> Statement:
@@ -85,7 +89,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
         return _verbatim(tokens)
     strength, negated, always, action = order
     leading = bool(guard)
-    if not leading and (at := _trailing_guard(action)):
+    if not leading and (at := _trailing_guard(action) or (negated and _trailing_place(action))):
         action, guard = action[:at], action[at:]
     if leading and ({";", ":", "—"} | CLAUSE_GUARDS) & set(action):
         # With two conditions in play, where each one stands decides what it governs.
@@ -93,9 +97,11 @@ def _read(tokens: Sequence[Token]) -> Statement:
     if guard[:1] == ["if"] and guard[1:2] and guard[1].endswith("ing") and not guard[1].endswith("thing"):
         # "When exporting" names an activity, as "while exporting" does, and no condition to wait for.
         guard[0] = "while"
-    parts = both_halves(action, negated) if leading or not guard else []
+    parts = (both_halves(action, negated) or listed(action, negated)) if leading or not guard else []
     included = parts or (first_half(action, negated) if leading or not guard else [])
     everything = [*action, *guard]
+    # "Never log a token" is about all tokens, where "run a test" is about one.
+    is_habit = negated or always or bool(guard) or action[0] in ("use", "prefer") or "for" in action
     return Statement(
         strength,
         negated,
@@ -106,7 +112,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
         tuple(action_terms(part, negated) for part in parts),
         tuple(action_terms(part, negated) for part in included),
         frozenset(singular(word) for word in everything[1:] if singular(word) != word),
-        not {"a", "an", "every", "any"}.isdisjoint(everything),
+        not {"every", "any"}.isdisjoint(everything) or (is_habit and not {"a", "an"}.isdisjoint(everything)),
     )
 
 
@@ -120,7 +126,7 @@ def _words(tokens: Sequence[Token]) -> list[str]:
     if colon and is_emphasis(tokens[:colon]):
         tokens = tokens[colon + 1 :]
     words: list[str] = []
-    for token in tokens:
+    for token in dropwhile(lambda token: token.text in _WARNING_SIGNS, tokens):
         words.append(_usual_spelling(token, not words))
         for length in (3, 2, 1) if words[-1] in _PHRASE_ENDS else ():
             if same := lexicon.SAME_PHRASES.get(tuple(words[-length:])):
@@ -132,7 +138,10 @@ def _words(tokens: Sequence[Token]) -> list[str]:
 def _usual_spelling(token: Token, is_first: bool) -> str:
     if token.kind is Kind.LITERAL:
         return f"`{token.text}`"
-    if token.kind is not Kind.WORD or not (is_first or token.text == token.text.lower() or token.word in _SHOUTED):
+    is_acronym = token.text.isupper() and 1 < len(token.text) < 5 and token.word not in _EVERYDAY_WORDS
+    if token.kind is not Kind.WORD or not (
+        (is_first and not is_acronym) or token.text == token.text.lower() or token.word in _SHOUTED
+    ):
         return token.text
     word = lexicon.SAME_WORDS.get(token.word) or lexicon.NUMBER_WORDS.get(token.word, token.word)
     return _BRITISH.sub(lambda match: "or" if match[0] == "our" else "iz", word)
@@ -224,6 +233,13 @@ def _trailing_guard(action: list[str]) -> int:
         if (asks and action[markers[0]] == "if" and "and" not in action) or {",", ";", ":", "—", "("} & set(action)
         else markers[0]
     )
+
+
+def _trailing_place(action: list[str]) -> int:
+    """A ban "in debug mode" is a narrower copy of the ban. An order "in JSON" asks for more than the order."""
+    at = next((at for at, word in enumerate(action) if word in lexicon.PREPOSITIONS), 0)
+    is_plain = all(word.isalnum() or word[0] == "`" for word in action) and _QUALIFIERS.isdisjoint(action)
+    return at if 1 < at < len(action) - 1 and action[at] in _PLACE_GUARDS and is_plain else 0
 
 
 def _only_first(action: list[str]) -> list[str]:

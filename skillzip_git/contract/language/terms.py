@@ -10,7 +10,7 @@ Terms = tuple[str, ...]
 
 CLAUSE_GUARDS = lexicon.words("if unless until before after while")
 # "A new branch" is not "the new branch".
-_TOLD_BY_ARTICLE = lexicon.words("few little most least new fresh different separate second")
+_TOLD_BY_ARTICLE = lexicon.words("few little most least new fresh different separate second only")
 
 
 def action_terms(action: Sequence[str], negated: bool) -> Terms:

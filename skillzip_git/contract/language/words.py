@@ -157,7 +157,8 @@ def sense(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _senses(token: Token) -> tuple[str, ...]:
     if token.kind in (Kind.WORD, Kind.QUOTED):
-        return () if token.word in lexicon.FUNCTION_WORDS or not token.word[:1].isalpha() else (sense(token.word),)
+        is_telling = token.word not in lexicon.FUNCTION_WORDS and token.word[:1].isalpha()
+        return tuple(map(sense, lexicon.ABBREVIATIONS.get(token.word, token.word).split())) if is_telling else ()
     if token.kind is Kind.LITERAL:
         return tuple(sense(part) for part in _PARTS.findall(token.text.lower())) or (token.text,)
     return (token.text,) if token.kind in (Kind.NUMBER, Kind.GLYPH) else ()

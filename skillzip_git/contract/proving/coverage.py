@@ -96,6 +96,8 @@ def leans(unit: Unit) -> bool:
     for previous, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word == "that" and previous in ("ensure", "sure", "verify", "check", "confirm", "note"):
             continue
+        if word == "it" and not previous and " ".join(words[1:4]) in ("is important to", "is essential to"):
+            continue
         # Turkish for "every".
         if word == "her" and not is_english(unit.tokens):
             continue

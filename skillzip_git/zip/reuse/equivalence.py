@@ -1,5 +1,6 @@
 """Equivalence and implication: a rule goes when another one that stays provably requires the same."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from skillzip_git.contract.alignment.cases import named_frames
@@ -18,7 +19,9 @@ from skillzip_git.zip.result import Operation
 from skillzip_git.zip.reuse.occasions import answer_different_cases, is_done_again, is_under_rules
 
 # A block that opens with one of these carries on from the one before it.
-_CONTINUATIONS = lexicon.words("otherwise then this it that instead if in also but these they else")
+_CONTINUATIONS = lexicon.words("otherwise then this it that instead if in also but these they else and")
+_ORDER_OPENERS = lexicon.VERBS | lexicon.CONDITIONS | lexicon.words("never always do you make please only for in on")
+_RUNS_ON = re.compile(r"\b(?:or|and)\W*\Z", re.I)
 # How many sentences back a condition may still be setting the case.
 _CONTEXT = 12
 _FULL_STOPS = (".", "!", "。", "！")
@@ -97,15 +100,15 @@ def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool
     if unit is not siblings[-1]:
         following = siblings[unit.position + 1]
         sets_the_case = unit.tokens[0].word in (*lexicon.CONDITIONS, "for", "in") or ":" in unit.text
-        if unit.position:
-            return not leans(following) and not sets_the_case
-        return (
-            not leans(following)
-            and not sets_the_case
-            and bool(following.statement.strength or not is_english(following.tokens))
-        )
+        # A remark such as "No exceptions." would attach itself to the sentence before.
+        is_order = bool(following.statement.strength) and following.tokens[0].word in _ORDER_OPENERS
+        is_foreign = not all(token.text.isascii() for token in following.tokens if token.kind is not Kind.PAUSE)
+        is_remark = following.text.startswith(("For example", "For instance"))
+        return not (leans(following) or sets_the_case or is_remark) and (is_order or is_foreign)
     document = contract.document
     index = document.index_at(unit.start) + 1
+    if any(_RUNS_ON.search(block.text[-8:]) for block in document.blocks[max(index - 2, 0) : index]):
+        return False
     if index == len(document.blocks) or document.blocks[index].level:
         return True
     after = contract.units_of(document.blocks[index])
@@ -116,9 +119,14 @@ def can_go(contract: Contract, unit: Unit, with_its_block: bool = False) -> bool
         return False
     is_entry = unit.block.item is not None or ENTRY_PREFIX.match(unit.block.text)
     if is_entry or document.scopes[index] is not document.scopes[index - 1]:
-        return not (after and after[0].block.item and leans(after[0]) and after[0].tokens[0].word in _CONTINUATIONS)
+        return not (after and after[0].block.item and _carries_on(after[0]))
     # A paragraph may introduce the code, table or list under it without a colon.
     return not after or (stands_alone(after[0]) and not after[0].block.item)
+
+
+def _carries_on(unit: Unit) -> bool:
+    opening = unit.tokens[0].word
+    return opening == "or" or (opening in _CONTINUATIONS and leans(unit))
 
 
 def _can_cover(contract: Contract, cover: Unit, unit: Unit) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillzip_git.contract.alignment.cases import Cases, named_frames
@@ -111,6 +112,7 @@ def _is_unopposed(covers: Covers, node: Node[Frame], rule: _Rule) -> bool:
     return not any(covers.exception_between(lifted, copy) for copy in copies)
 
 
+@lru_cache(maxsize=1)
 def _names_other_cases(contract: Contract, section: Frame) -> bool:
     """Whether the section says that its headings are not all of its cases, as in "Most queries need no review"."""
     start, end = contract.document.extent(section.scope)

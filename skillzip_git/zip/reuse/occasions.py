@@ -1,5 +1,8 @@
 """Two copies of an order that no heading tells apart may still be meant for two occasions."""
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.extraction.units import Unit
@@ -9,13 +12,19 @@ from skillzip_git.document.blocks import ENTRY_PREFIX, Block, BlockKind
 
 _REPEATED_ACTIONS = lexicon.words(
     "run execute rerun test build rebuild compile restart reload refresh wait sleep click press commit push pull "
-    "save sync flush"
+    "save sync flush check verify confirm validate inspect back post notify"
 )
-# What these do cannot be taken back, so what comes before them matters.
-_FINAL_ACTIONS = lexicon.words(
-    "delete remove drop destroy wipe purge erase overwrite deploy publish release upload send merge close stop kill"
+# Done too early, these do harm or miss the work before them.
+_CLOSING_ACTIONS = lexicon.words(
+    "delete remove drop destroy wipe purge erase clean clear overwrite deploy publish release upload send post notify "
+    "announce merge close stop kill restart reload commit push run save archive"
 )
-_TIMELESS = lexicon.CONDITIONS | lexicon.UNIVERSALS
+# These say how things are to be, and take no turn among actions.
+_STANDING_VERBS = lexicon.words(
+    "use keep prefer avoid include omit treat follow write quote label name format sort set limit preserve cite "
+    "respect indent encode escape round pin be"
+)
+_TIMELESS = lexicon.CONDITIONS | lexicon.words("every each")
 _BLOCKS_READ = 12
 
 
@@ -26,24 +35,34 @@ def is_done_again(contract: Contract, first: Unit, second: Unit) -> bool:
     earlier, later = sorted((first, second), key=lambda unit: unit.start)
     if earlier.block is later.block:
         return later.position - earlier.position > 1
-    document = contract.document
-    is_apart = document.index_at(later.start) - document.index_at(earlier.start) > 1
     lists_rules = is_under_rules(contract, later) or ENTRY_PREFIX.match(later.block.text)
-    is_action = second.tokens[0].word in _REPEATED_ACTIONS
-    return is_apart and is_action and not lists_rules and _share_a_scope(contract, earlier, later)
+    is_action = second.tokens[0].word in _REPEATED_ACTIONS and _share_a_scope(contract, earlier, later)
+    return is_action and not lists_rules and _follows_an_action(contract, later, earlier.start)
 
 
 def comes_in_turn(contract: Contract, unit: Unit) -> bool:
     """Whether it is an action that follows another in its section, as in "Take a dump. Delete the folder."."""
-    document = contract.document
-    is_first = bool(document.blocks[max(document.index_at(unit.start) - 1, 0)].level)
-    return not is_first and unit.tokens[0].word in _REPEATED_ACTIONS | _FINAL_ACTIONS and _is_for_a_moment(unit)
+    is_closing = unit.tokens[0].word in _CLOSING_ACTIONS and _is_for_a_moment(unit)
+    return is_closing and _follows_an_action(contract, unit, 0)
+
+
+def _follows_an_action(contract: Contract, unit: Unit, since: int) -> bool:
+    blocks = takewhile(lambda block: block.start > since, _blocks_before(contract, unit))
+    return any(block.kind is BlockKind.CODE or any(map(_is_for_a_moment, contract.units_of(block))) for block in blocks)
 
 
 def _is_for_a_moment(unit: Unit) -> bool:
     statement = unit.statement
     is_timeless = statement.absolute or any(token.word in _TIMELESS for token in unit.tokens)
-    return bool(statement.strength) and not is_timeless
+    return bool(statement.strength) and not is_timeless and unit.tokens[0].word not in _STANDING_VERBS
+
+
+def _blocks_before(contract: Contract, unit: Unit) -> Iterator[Block]:
+    """The nearest first, as far back as its scope goes."""
+    document = contract.document
+    index = document.index_at(unit.start)
+    blocks = reversed(document.blocks[max(index - _BLOCKS_READ, 0) : index])
+    return takewhile(lambda block: not block.level and block is not document.scopes[index].opener, blocks)
 
 
 def answer_different_cases(contract: Contract, first: Unit, second: Unit) -> bool:
@@ -55,12 +74,7 @@ def answer_different_cases(contract: Contract, first: Unit, second: Unit) -> boo
 
 
 def _case_before(contract: Contract, unit: Unit) -> Block | None:
-    document = contract.document
-    index = document.index_at(unit.start)
-    for at in reversed(range(max(index - _BLOCKS_READ, 0), index)):
-        block = document.blocks[at]
-        if block.level or document.scopes[index].opener is block:
-            break
+    for block in _blocks_before(contract, unit):
         is_prose = block.kind is BlockKind.PARAGRAPH and not block.item and not ENTRY_PREFIX.match(block.text)
         if is_prose and any(map(_sets_a_case, contract.units_of(block)[:1])):
             return block

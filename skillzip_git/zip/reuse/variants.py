@@ -57,7 +57,13 @@ def _guarded(contract: Contract, unit: Unit) -> _Guarded | None:
     if unit.statement.guard[:1] == ("if",) and (behind := _GUARD_BEHIND.fullmatch(text)):
         text = f"{upper_first(behind[2])}, {lower_first(behind[1])}."
     match = _GUARDED.fullmatch(text)
-    if not match or match[1].count("`") % 2 or contract.document.text[block.end : item.end].strip():
+    # "If it still fails" is a new question each time that it is asked.
+    if (
+        not match
+        or " still " in match[1]
+        or match[1].count("`") % 2
+        or contract.document.text[block.end : item.end].strip()
+    ):
         return None
     plain = all(
         frame.role in (Role.NEUTRAL, Role.BRANCH) and frame.topic is not Topic.CATALOGUE for frame in unit.frames
