@@ -38,9 +38,11 @@ def both_halves(action: list[str], negated: bool) -> list[list[str]]:
 def listed(action: list[str], negated: bool) -> list[list[str]]:
     """Each of three or more, in "never move, copy or delete X" and "lint the code, run the tests and tag the build"."""
     joint = "or" if negated else "and"
+    if "," not in action or action.count(joint) != 1:
+        return []
     pieces = [list(piece) for is_joint, piece in groupby(action, lambda word: word in (",", joint)) if not is_joint]
     is_plain = all(_UNSAFE_TO_SPLIT.isdisjoint(piece) and {"and", "or"}.isdisjoint(piece) for piece in pieces)
-    if len(pieces) < 3 or action.count(joint) != 1 or action[-len(pieces[-1]) - 1] != joint or not is_plain:
+    if len(pieces) < 3 or action[-len(pieces[-1]) - 1] != joint or not is_plain:
         return []
     *first, last = pieces
     if all(len(piece) == 1 for piece in first) and all(piece[0] in lexicon.VERBS for piece in pieces) and last[1:]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from skillzip_git.contract.changes import Change, ChangeKind
 from skillzip_git.contract.extraction.extract import contract_of
+from skillzip_git.contract.extraction.units import Unit
 from skillzip_git.contract.gate import judge
 from skillzip_git.contract.linking.mentions import is_own
 from skillzip_git.contract.linking.tree import MAIN, Tree
@@ -65,8 +66,14 @@ def _with_covers_back(old: Version, new: Version, picked: Sequence[Change]) -> V
 def overwritten(before: Version, after: Version) -> list[str]:
     """The sentences that restoring took out. They may never have been staged, so the user must see them."""
     was, now = (Tree(version) for version in (before, after))
-    kept = {unit.key for file in now.own for unit in now.contract(file).units}
-    return [unit.text for file in was.own for unit in was.contract(file).units if unit.key not in kept]
+    gone, fresh = _units_only_in(was, now), {unit.key for unit in _units_only_in(now, was)}
+    return [unit.text for unit in gone if unit.key not in fresh]
+
+
+def _units_only_in(tree: Tree, other: Tree) -> list[Unit]:
+    shared = {block.text for file in other.own for block in other.contract(file).document.blocks}
+    blocks = ((tree.contract(file), block) for file in tree.own for block in tree.contract(file).document.blocks)
+    return [unit for contract, block in blocks if block.text not in shared for unit in contract.units_of(block)]
 
 
 def _beside_its_neighbours(old: Version, new: Version, loss: Change, changes: Sequence[Change]) -> Version:
