@@ -59,6 +59,7 @@ PLAIN = [
     "- Escape user input.\n- ⚠️ Escape user input!\n",
     "- Escape user input.\n- It is important to escape user input.\n",
     "- Never log tokens.\n- Never log tokens in debug mode.\n",
+    "- Never put tokens in the report.\n- For drafts, never put tokens in the report.\n",
     "- Never move, copy or delete the fixtures.\n- Never copy the fixtures.\n",
     "- Lint the code, run the tests, and build the docs.\n- Run the tests.\n",
     "- Never use `eval`, because it runs any code.\n- Never use `eval`.\n",

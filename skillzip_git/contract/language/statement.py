@@ -33,6 +33,8 @@ class Statement(NamedTuple):
     plurals: frozenset[str] = frozenset()
     # Says "a" or "every", so that singular and plural mean the same.
     generic: bool = False
+    # For a ban that ends on a place, the action without it.
+    wider: Terms = ()
 
 
 _LABELS = (NEUTRAL_WORDS | lexicon.words("warning caution nb attention")) - lexicon.words(
@@ -89,7 +91,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
         return _verbatim(tokens)
     strength, negated, always, action = order
     leading = bool(guard)
-    if not leading and (at := _trailing_guard(action) or (negated and _trailing_place(action))):
+    if not leading and (at := _trailing_guard(action)):
         action, guard = action[:at], action[at:]
     if leading and ({";", ":", "—"} | CLAUSE_GUARDS) & set(action):
         # With two conditions in play, where each one stands decides what it governs.
@@ -113,6 +115,7 @@ def _read(tokens: Sequence[Token]) -> Statement:
         tuple(action_terms(part, negated) for part in included),
         frozenset(singular(word) for word in everything[1:] if singular(word) != word),
         not {"every", "any"}.isdisjoint(everything) or (is_habit and not {"a", "an"}.isdisjoint(everything)),
+        action_terms(action[:place], negated) if negated and (place := _trailing_place(action)) else (),
     )
 
 

@@ -43,7 +43,9 @@ def relate_wording(cover: Statement, covered: Statement) -> Relation:
     same_split = cover.guard == covered.guard or (cover.guard or covered.guard)[0] not in lexicon.CONDITIONS
     if same_split and cover.action + cover.guard == covered.action + covered.guard:
         relation = Relation.EQUIVALENT if cover.strength == covered.strength else Relation.IMPLIES
-    elif covered.action in (cover.action, *cover.includes) and _holds_whenever(cover, covered):
+    elif not {covered.action, covered.wider}.isdisjoint((cover.action, *cover.includes)) and _holds_whenever(
+        cover, covered
+    ):
         relation = Relation.IMPLIES
     else:
         return Relation.UNPROVED

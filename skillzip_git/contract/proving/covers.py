@@ -54,7 +54,7 @@ class Covers:
             return
         statement = unit.statement
         for depth in range(len(unit.path) + 1):
-            for form in dict.fromkeys([statement.action + statement.guard, statement.action]):
+            for form in dict.fromkeys([statement.action + statement.guard, statement.action, statement.wider]):
                 for cover in self.stating(form, unit.path[:depth])[:_COPIES_READ]:
                     if cover is not unit and (relation := relate(cover, unit)) is not Relation.UNPROVED:
                         yield cover, relation
@@ -152,7 +152,11 @@ def neighbourhood(contract: Contract, wanted: Sequence[Unit]) -> list[Block]:
 
 def _needle(unit: Unit) -> str:
     statement = unit.statement
-    terms = statement.action[0].split() if statement.strength is Strength.NONE else statement.action[1:]
+    terms = (
+        statement.action[0].split()
+        if statement.strength is Strength.NONE
+        else (statement.wider or statement.action)[1:]
+    )
     spelled_one_way = (
         term.lower()
         for term in terms
