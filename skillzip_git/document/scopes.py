@@ -87,7 +87,12 @@ def _list_scope(item: Item, lists: dict[int, Scope], inner: dict[int | None, Sco
 
 
 def _leads_in(block: Block, following: Block) -> bool:
-    return bool(_COLON_END.search(block.text[-5:]) or (following.item and _POINTS_AHEAD.search(block.text)))
+    return leads_into_a_list(block) if following.item else bool(_COLON_END.search(block.text[-5:]))
+
+
+def leads_into_a_list(paragraph: Block) -> bool:
+    """Whether it would govern a list that came next."""
+    return bool(_COLON_END.search(paragraph.text[-5:]) or _POINTS_AHEAD.search(paragraph.text))
 
 
 def _section(block: Block, sections: list[Scope], closers: dict[int, int], text: str) -> Scope | None:

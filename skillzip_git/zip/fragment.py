@@ -11,7 +11,7 @@ from skillzip_git.contract.language.frames import Role, frame_of
 from skillzip_git.document.blocks import Block, BlockKind, Item
 from skillzip_git.document.document import Document
 from skillzip_git.document.edits import Edit, apply_edits
-from skillzip_git.document.scopes import Scope, ScopeKind
+from skillzip_git.document.scopes import Scope, ScopeKind, leads_into_a_list
 from skillzip_git.errors import InputError
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
@@ -19,7 +19,7 @@ _NEXT_STEP = re.compile(r"\s*(?!1[.)])\d+[.)]\s")
 _BULLET = re.compile(r"([ \t]*)([-*+])([ \t]+)")
 # Text under a heading of these roles still gives its own orders.
 _HARMLESS = (Role.NEUTRAL, Role.BRANCH, Role.BACKGROUND)
-_PLAIN = -7
+_PLAIN = -9
 
 
 class _Part(NamedTuple):
@@ -54,7 +54,14 @@ def fragment_edits(contract: Contract, fragment: str) -> list[Edit]:
             texts[at] += f"\n\n{section}" if texts[at] else _first_at(document, at, section)
     if not document.text.endswith(("\n", "\r")):
         texts[_end_of_text(document, len(document.text))] += "\n"
-    return [Edit(at, at, text) for at, text in texts.items()]
+    return [Edit(at, at, text + "\n" * _runs_on(document, at)) for at, text in texts.items() if text]
+
+
+def _runs_on(document: Document, at: int) -> bool:
+    """Whether a paragraph starts on the next line, and would become part of the last bullet that is added."""
+    following = document.next_line_start(at)
+    line = document.text[following : document.next_line_start(following)].strip()
+    return at > document.line_start(0) and bool(line) and not line.startswith("#")
 
 
 def _outline(document: Document) -> _Section:
@@ -84,7 +91,7 @@ def _joined(contract: Contract, home: _Section, patch: Document, section: _Secti
     for each in section.inner:
         assert each.heading
         if len(same := titled[_title(each)]) == 1:
-            yield _Part(own_end(same[0]), _PLAIN, patch.text[each.start : each.own_end])
+            yield from _plain(contract, same[0], own_end(same[0]), patch.text[each.start : each.own_end])
             yield from _joined(contract, same[0], patch, each)
         else:
             text = patch.text[patch.line_start(each.heading.start) : each.end]
@@ -96,18 +103,26 @@ def _loose(contract: Contract, skill: _Section, text: str) -> Iterator[_Part]:
     if not text.strip():
         return
     sections = [skill, *_within(skill)]
-    if _NEXT_STEP.match(text):
-        yield _Part(_end_of_text(contract.document, skill.end), _PLAIN, text)
-        return
-    if all(role in _HARMLESS for role in _roles(contract, sections[-1])):
-        yield _Part(_own_end(contract, sections[-1]), _PLAIN, text)
+    if _NEXT_STEP.match(text) or all(role in _HARMLESS for role in _roles(contract, sections[-1])):
+        yield from _plain(contract, sections[-1], _own_end(contract, sections[-1]), text)
         return
     general = [each for each in sections[1:] if set(_roles(contract, each)) == {Role.NEUTRAL}]
     if general and general[-1].heading is not contract.title:
-        yield _Part(_own_end(contract, general[-1]), _PLAIN, text)
+        yield from _plain(contract, general[-1], _own_end(contract, general[-1]), text)
     else:
-        level = min(each.level for each in sections[1:] if each.heading is not contract.title)
+        level = min(each.level for each in sections[1:] if _roles(contract, each)[-1] is not Role.NEUTRAL)
         yield _Part(_end_of_text(contract.document, skill.end), -level, f"{'#' * level} Rules\n\n{text.lstrip()}")
+
+
+def _plain(contract: Contract, section: _Section, own_end: int, text: str) -> Iterator[_Part]:
+    """Text with no heading. Its own lead-ins and labels come after what they could otherwise govern."""
+    end, added = _end_of_text(contract.document, section.own_end), Document(text)
+    starts = {scope.kind: added.line_start(scope.opener.start) for scope in added.all_scopes[::-1] if scope.opener}
+    label = 0 if _NEXT_STEP.match(text) else starts.get(ScopeKind.LABEL, len(text))
+    lead_in = min(starts.get(ScopeKind.LEAD_IN, label), label)
+    yield _Part(own_end, _PLAIN, text[:lead_in])
+    yield _Part(own_end, _PLAIN + 1, text[lead_in:label])
+    yield _Part(end, _PLAIN + 2, text[label:])
 
 
 def _roles(contract: Contract, section: _Section) -> list[Role]:
@@ -129,6 +144,9 @@ def _own_end(contract: Contract, section: _Section) -> int:
         kinds = (ScopeKind.LABEL, ScopeKind.LEAD_IN) if last.item else (ScopeKind.LABEL,)
         over = (frame for frame in contract.frames(document.scope_of(last)) if frame.scope.kind in kinds)
         opener = next((frame.scope.opener for frame in over if frame.role not in _HARMLESS), None)
+        # A last "If ..." paragraph would take a new list for its own. One that ends in a colon is waiting for it.
+        is_paragraph = last.kind is BlockKind.PARAGRAPH and not (last.item or last.quoted or last.text.endswith(":"))
+        opener = opener or (last if is_paragraph and leads_into_a_list(last) else None)
         if opener is None:
             break
         end = _end_of_text(document, document.line_start(opener.start))

@@ -90,6 +90,12 @@ def test_a_bad_patch_names_its_cause(patch, cause):
     [
         ("## Rules\n\n- A.\n\n**Never:**\n\n- B.\n", "## Rules\n\n- New.\n", "## Rules\n\n- A.\n- New.\n\n**Never:**\n\n- B.\n"),
         ("- A.\n\nIf it fails:\n\n- B.\n", "- New.\n", "- A.\n- New.\n\nIf it fails:\n\n- B.\n"),
+        ("## Rules\nNever:\n- B.\n", "- New.\n", "## Rules\n\n- New.\n\nNever:\n- B.\n"),
+        ("- A.\n\nIf it fails:\n\n- B.\n", "**Optional**\n\n- New.\n", "- A.\n\nIf it fails:\n\n- B.\n\n**Optional**\n\n- New.\n"),
+        ("## Rules\n\n- A.\n\n## Don't\n\n- B.\n", "Never:\n\n- C.\n\n## Rules\n\n- New.\n", "## Rules\n\n- A.\n- New.\n\nNever:\n\n- C.\n\n## Don't\n\n- B.\n"),
+        ("# Anti-patterns\n\n- B.\n", "- New.\n", "# Anti-patterns\n\n- B.\n\n# Rules\n\n- New.\n"),
+        ("## S\n\nBefore you tag:\n\n1. A.\n", "## S\n\n2. New.\n", "## S\n\nBefore you tag:\n\n1. A.\n2. New.\n"),
+        ("- A.\n\nIf it fails, stop.\n", "- New.\n", "- A.\n- New.\n\nIf it fails, stop.\n"),
         ("If it fails:\n\n- B.\n", "- New.\n", "- New.\n\nIf it fails:\n\n- B.\n"),
         ("## Rules\n\n- A.\n\n## Don't\n\n- B.\n", "- New.\n", "## Rules\n\n- A.\n- New.\n\n## Don't\n\n- B.\n"),
         ("# T\n\n## Don't\n\n- B.\n", "- New.\n", "# T\n\n## Don't\n\n- B.\n\n## Rules\n\n- New.\n"),

@@ -17,7 +17,10 @@ from skillzip_git.document.scopes import ScopeKind
 # Polarity and modality are judged with the wording, where "Never: X" and "Never X" are one thing.
 _PLACES = (Role.BRANCH, Role.GUARD, Role.VOID, Role.EXAMPLE, Role.BACKGROUND)
 _TITLES = (ScopeKind.HEADING, ScopeKind.LABEL)
-_TIMES = {"before": r"pre|setup|set up|getting started|first", "after": r"post|followup|wrap|cleanup|finish|next steps"}
+_TIMES = {
+    "before": r"(?:prerequisites?|prep(?:aration|are)?|preflight|pre\w+ check\w*|set ?up|getting started)\b",
+    "after": r"(?:afterwards|post\w+ (?:check\w*|steps)|follow ?up|wrap(?:ping)? ?up|clean ?up|next steps)\b",
+}
 
 
 class Rescoping:

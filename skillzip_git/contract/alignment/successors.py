@@ -11,7 +11,7 @@ from skillzip_git.document.blocks import Span
 
 Passages = dict[Unit, tuple[Unit, ...]]
 
-_LIST_NOUNS = lexicon.words("fields keys items columns steps things below")
+_LIST_NOUNS = lexicon.words("fields keys items columns steps things below following")
 
 
 def successors(
@@ -54,8 +54,9 @@ def _assign(
 
 def _wording(unit: Unit, swaps: Mapping[str, Token]) -> frozenset[str]:
     """Without the "fields" of "with these fields:", which a sentence that lists them has no need for."""
-    is_announcing = unit.text.endswith(":") and len(unit.content) > 1 and unit.tokens[-1].word in _LIST_NOUNS
-    return content(swaps.get(token.word, token) for token in (unit.tokens[:-1] if is_announcing else unit.tokens))
+    tokens = [swaps.get(token.word, token) for token in unit.tokens]
+    telling = (token for token in tokens if token.word not in _LIST_NOUNS)
+    return (content(telling) if unit.text.endswith(":") else frozenset()) or content(tokens)
 
 
 def _swapped_terms(found: Passages, new_units: Sequence[Unit]) -> dict[str, Token]:

@@ -1,10 +1,11 @@
 """Which way a number limits: "at most 3" and "never more than 3" are one bound, and "at least 3" is the other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.edits.sides import Drift, Side
 from skillzip_git.contract.language import lexicon
+from skillzip_git.contract.language.clauses import Clause
 from skillzip_git.contract.language.words import Kind
 
 _IS_UPPER = dict.fromkeys(lexicon.UPPER_BOUNDS, True) | dict.fromkeys((*lexicon.LOWER_BOUNDS, "exceeds"), False)
@@ -12,7 +13,7 @@ _CAPS = lexicon.words("cap limit")
 
 
 def turned_bounds(before: Side, after: Side) -> Iterator[Drift]:
-    old, new = _bounds(before), _bounds(after)
+    old, new = _bounds(before.clauses), _bounds(after.clauses)
     # With another verb or subject, "reject files over 9" may well be "accept files under 9".
     is_close = len(before.content ^ after.content) <= 3 and before.words[:1] == after.words[:1]
     for number in sorted(old.keys() & new.keys()) if is_close else ():
@@ -24,13 +25,13 @@ def is_bound_denied(before: Side, after: Side) -> bool:
     """Whether the sides differ in polarity only because one names the limit and the other forbids passing it."""
     if not (before.main and after.main) or before.main.negated is after.main.negated:
         return False
-    return bool(bounds := _bounds(before)) and bounds == _bounds(after)
+    return bool(bounds := _bounds([before.main])) and bounds == _bounds([after.main])
 
 
-def _bounds(wording: Side) -> dict[str, set[bool]]:
+def _bounds(clauses: Sequence[Clause]) -> dict[str, set[bool]]:
     """For each number with a bound, whether that is an upper one."""
     found: dict[str, set[bool]] = {}
-    for clause in wording.clauses:
+    for clause in clauses:
         words = [token.word for token in clause.tokens if token.kind is not Kind.SYMBOL]
         numbers = {token.word for token in clause.tokens if token.word.lstrip("$")[:1].isdigit()}
         for at, word in enumerate(words):
@@ -44,4 +45,8 @@ def _is_upper(words: list[str]) -> bool | None:
     stated = next((_IS_UPPER[phrase] for phrase in phrases if phrase in _IS_UPPER), None)
     if stated is None:
         return True if _CAPS.intersection(words[:1]) else None
-    return stated != bool(sum(word in lexicon.NEGATORS for word in words) % 2)
+    # The "no" of "files with no tests" is not the bound's.
+    denials = sum(word in lexicon.NEGATORS for word in words if word != "no") + (
+        words[-3:-2] == ["no"] or words[0] == "no"
+    )
+    return stated != bool(denials % 2)

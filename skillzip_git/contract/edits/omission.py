@@ -10,14 +10,16 @@ from skillzip_git.contract.edits.sides import Drift, Side, code_of, quote, words
 from skillzip_git.contract.extraction.classify import CODE_LAYOUT
 from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language import lexicon
-from skillzip_git.contract.language.clauses import Clause
+from skillzip_git.contract.language.clauses import Clause, is_negated
 from skillzip_git.contract.language.mood import Strength
 from skillzip_git.contract.language.words import Kind, Token, content, sense, tokenize
 
 _JOINTS = (",", "and", "or", "/", "|", "、", "，", ";", "+")
 _ARGUMENT = re.compile(r"[^\s(),]+")
-_APPROVALS = re.compile(r"approv|consent|permission|signoff|authori[sz]ation")
+_APPROVALS = lexicon.words("approval consent permission signoff")
 _PERIODS = lexicon.words("second minute hour day week month year hourly daily weekly monthly twice half")
+_APPROVING = lexicon.words("approves confirms agrees consents")
+_ASKING = lexicon.words("ask get obtain seek request wait need needs require requires with without")
 _OPEN_LISTS = lexicon.words("e.g. eg like such example see etc ... … 例 如 等")
 _WORDY_CODE = lexicon.words("dot graphviz mermaid plantuml markdown md")
 _CONSENT = re.compile(r"confirm|approv|agree|consent|permi|allow|authori|says?$|asks?$|ok(?:ays?)?$|signs?$")
@@ -49,7 +51,9 @@ def lost_guards(before: Side, after: Side, around: frozenset[str]) -> Iterator[D
 
 
 def lost_consent(before: Side, after: Side, around: frozenset[str]) -> Iterator[Drift]:
-    asked = next((word for word in sorted(words_of(before.required)) if _APPROVALS.match(word)), "")
+    words = words_of(before.required)
+    awaited = words_of(before.guards) & _APPROVING
+    asked = min(awaited | (words & _APPROVALS if words & _ASKING else set()), default="")
     if asked and sense(asked) not in after.content | around and not any(map(_CONSENT.match, after.words)):
         yield Drift(ChangeKind.DROPPED, f"drops “{asked}”")
 
@@ -83,7 +87,8 @@ def lost_values(before: Side, after: Side, missing: frozenset[str]) -> Iterator[
     gone = [token for token in values if token.word not in after.vocabulary and content([token]) & missing]
     fresh = {token.text for token in after.tokens if _is_value(token) and token.word not in before.vocabulary}
     # "Every 30 minutes" may become "every hour".
-    fresh = fresh or {*(after.vocabulary - before.vocabulary) & _PERIODS}
+    if not fresh and any(word.removesuffix("s") in _PERIODS for word in before.vocabulary):
+        fresh = {*(after.vocabulary - before.vocabulary) & _PERIODS}
     yield from lost_arguments([token for token in values if token.word not in after.vocabulary], sorted(fresh))
     unreplaced = [token for token in gone if not _is_renamed(token, before, after)]
     if len(unreplaced) > len(fresh):
@@ -201,14 +206,16 @@ def _joints(wording: Side) -> int:
 
 def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token], nearby: frozenset[str]) -> Drift:
     """For code and front matter, where only the parts count and not the grammar."""
-    if any(token.text == code_of(old) for unit in passage for token in unit.tokens):
-        return Drift(ChangeKind.REWORDED)
+    if quoting := [unit for unit in passage if any(token.text == code_of(old) for token in unit.tokens)]:
+        is_banned = all(is_negated(unit.tokens) for unit in quoting)
+        return Drift(ChangeKind.REVERSED, "now says the opposite") if is_banned else Drift(ChangeKind.REWORDED)
     before = dict.fromkeys(swaps.get(token.word, token).text for token in old.tokens if token.kind is not Kind.SYMBOL)
     after = dict.fromkeys(token.text for unit in passage for token in unit.tokens if token.kind is not Kind.SYMBOL)
     missing = [text for text in before if text not in after and text not in CODE_LAYOUT]
     missing = [text for text in missing if not text.isalpha() or sense(text.lower()) not in nearby]
     added = [text for text in after if text not in before]
-    if missing == ["if"] and _short_circuits(passage) > _short_circuits([old]):
+    joint = "||" if old.text.startswith("if !") else "&&"
+    if missing == ["if"] and sum(unit.text.count(joint) for unit in passage) > old.text.count(joint):
         # `if ! test; then` and `test || {` are one condition.
         missing = []
     # In a diagram or a text template, a word less is a shorter label.
@@ -217,10 +224,6 @@ def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token], 
     if unreplaced or len(_flags(missing)) > len(_flags(added)):
         return Drift(ChangeKind.DROPPED, _drops(_flags(missing) or missing))
     return Drift(ChangeKind.EDITED if missing else ChangeKind.REFINED if added else ChangeKind.REWORDED)
-
-
-def _short_circuits(units: Sequence[Unit]) -> int:
-    return sum(unit.text.count("||") + unit.text.count("&&") for unit in units)
 
 
 def _flags(parts: Sequence[str]) -> list[str]:

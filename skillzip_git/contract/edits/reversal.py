@@ -31,15 +31,8 @@ _MOST_WORDS = 40
 
 def reversals(before: Side, after: Side) -> Iterator[Drift]:
     yield from turned_bounds(before, after)
-    differing = before.vocabulary ^ after.vocabulary
-    # "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same.
-    is_contraposed = "only" in differing and not differing.isdisjoint(("unless", "until"))
-    if (
-        is_contraposed
-        or {"except", "exception"} <= differing
-        or is_bound_denied(before, after)
-        or is_order_denied(before, after)
-    ):
+    opposites = _opposite_words(before, after)
+    if _is_contraposed(before, after, opposites) or is_bound_denied(before, after) or is_order_denied(before, after):
         return
     if (before.vocabulary ^ after.vocabulary) - {"with"} == {
         "without"
@@ -47,7 +40,6 @@ def reversals(before: Side, after: Side) -> Iterator[Drift]:
         yield Drift(ChangeKind.REVERSED, "“with” and “without” changed places")
     yield from _foreign_opposites(before, after)
     yield from _turned_cells(before, after)
-    opposites = _opposite_words(before, after)
     # "Without a cap" and "that has no cap" put the negation in different clauses.
     is_rephrased = "without" in before.vocabulary ^ after.vocabulary and _denied(before) == _denied(after)
     for clause in () if is_rephrased and not opposites else before.required:
@@ -62,6 +54,16 @@ def reversals(before: Side, after: Side) -> Iterator[Drift]:
         yield Drift(ChangeKind.REVERSED, "the negation now falls on something else")
     yield from exchanged_sides(before, after)
     yield from _other_logic(before, after)
+
+
+def _is_contraposed(before: Side, after: Side, opposites: list[tuple[str, str]]) -> bool:
+    """ "Never X unless Y" and "X only if Y" differ in every clause's polarity, and say the same."""
+    differing = before.vocabulary ^ after.vocabulary
+    if {"except", "exception"} <= differing:
+        return bool(before.main and after.main and before.main.negated is after.main.negated)
+    denied_guards = {not lexicon.NEGATORS.isdisjoint(words_of(side.guards)) for side in (before, after)}
+    waits = "until" in differing and "before" not in differing and len(denied_guards) == 1 and not opposites
+    return "only" in differing and ("unless" in differing or waits)
 
 
 def _denied(wording: Side) -> list[frozenset[str]]:

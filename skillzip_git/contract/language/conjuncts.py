@@ -38,7 +38,7 @@ def both_halves(action: list[str], negated: bool) -> list[list[str]]:
 def listed(action: list[str], negated: bool) -> list[list[str]]:
     """Each of three or more, in "never move, copy or delete X" and "lint the code, run the tests and tag the build"."""
     joint = "or" if negated else "and"
-    if "," not in action or action.count(joint) != 1:
+    if "," not in action or action.count(joint) != 1 or _is_anothers(action):
         return []
     pieces = [list(piece) for is_joint, piece in groupby(action, lambda word: word in (",", joint)) if not is_joint]
     is_plain = all(_UNSAFE_TO_SPLIT.isdisjoint(piece) and {"and", "or"}.isdisjoint(piece) for piece in pieces)
@@ -46,7 +46,7 @@ def listed(action: list[str], negated: bool) -> list[list[str]]:
         return []
     *first, last = pieces
     if all(len(piece) == 1 for piece in first) and all(piece[0] in lexicon.VERBS for piece in pieces) and last[1:]:
-        return [[piece[0], *last[1:]] for piece in pieces] if last[1] not in lexicon.PREPOSITIONS else []
+        return [[piece[0], *last[1:]] for piece in pieces] if negated and last[1] not in lexicon.PREPOSITIONS else []
     return pieces if all(_is_clause(piece) and not _has_tail(piece) for piece in pieces) else []
 
 
@@ -86,14 +86,16 @@ def _halves(action: list[str], negated: bool) -> tuple[list[str], str, list[str]
     # "Do A or B" requires neither, and "never A and B" forbids neither.
     if joint != ("or" if negated else "and") and not new_clause:
         return None
-    # In "tell the user to save and restart", the second verb may be the user's.
-    if (
-        any(word == "to" and following in lexicon.VERBS for word, following in pairwise(left))
-        and right[0] in lexicon.VERBS
-    ):
+    if _is_anothers(left) and right[0] in lexicon.VERBS:
         return None
     left = left[:-1] if new_clause else left
     return (left, ", and" if new_clause else joint, right) if _UNSAFE_TO_SPLIT.isdisjoint(left) else None
+
+
+def _is_anothers(words: list[str]) -> bool:
+    """After "tell the user to save" or "let the user save", a further verb may be the user's too."""
+    has_infinitive = any(word == "to" and following in lexicon.VERBS for word, following in pairwise(words))
+    return has_infinitive or words[0] in ("let", "help", "have", "make", "ensure", "watch")
 
 
 def _is_clause(words: list[str]) -> bool:

@@ -44,7 +44,7 @@ FUNCTION_WORDS = (
     | words(
         "and or but so then also you we i be been being do can which who whom whose what where how why there here "
         "please just simply very really instead rather because since e.g. i.e. etc sure only too even still already "
-        "such whether us me my own yourself actually need needs following"
+        "such whether us me my own yourself actually need needs"
     )
 )
 # A sentence with one of these cannot be understood, moved or deleted without its neighbour.

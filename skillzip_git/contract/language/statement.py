@@ -61,6 +61,8 @@ _PLACE_GUARDS = lexicon.words("for in during on")
 _QUALIFIERS = CLAUSE_GUARDS | lexicon.NEGATORS | lexicon.words("and or but only except without instead than even")
 _WARNING_SIGNS = ("⚠", "❗", "🚨")
 _EVERYDAY_WORDS = lexicon.FUNCTION_WORDS | lexicon.VERBS
+# "Never leave it in raw mode" is no case of "never leave it".
+_NEED_A_PLACE = lexicon.words("leave keep put turn set hold take get let make mistake blame trade swap substitute")
 _SHOUTED = lexicon.OBLIGATIONS | lexicon.words("do not should only all every before after you")
 _ASKING_VERBS = lexicon.words(
     "check ask see verify determine test tell report note say explain record log decide confirm state show document"
@@ -242,7 +244,8 @@ def _trailing_place(action: list[str]) -> int:
     """A ban "in debug mode" is a narrower copy of the ban. An order "in JSON" asks for more than the order."""
     at = next((at for at, word in enumerate(action) if word in lexicon.PREPOSITIONS), 0)
     is_plain = all(word.isalnum() or word[0] == "`" for word in action) and _QUALIFIERS.isdisjoint(action)
-    return at if 1 < at < len(action) - 1 and action[at] in _PLACE_GUARDS and is_plain else 0
+    is_place = 1 < at < len(action) - 1 and action[at] in _PLACE_GUARDS and action[0] not in _NEED_A_PLACE
+    return at if is_place and is_plain else 0
 
 
 def _only_first(action: list[str]) -> list[str]:
