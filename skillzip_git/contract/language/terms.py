@@ -31,6 +31,9 @@ def _verb(word: str, action: Sequence[str]) -> str:
     base = next((form for form in (word, root, root + "e", root[:-1] + "y") if form in lexicon.SAME_VERBS), None)
     if root == "save" and "to" in action:
         return "write"
+    # To change directory is to go there.
+    if root == "chang" and "folder" in action[1:3]:
+        return root
     if root in ("check", "confirm", "ensur") and action[1:2] == ["that"]:
         return "verifi"
     # A particle makes another verb: "pick up" is not "choose up".

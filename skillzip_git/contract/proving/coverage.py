@@ -22,10 +22,10 @@ class Relation(Enum):
 
 
 _OPTIONS = re.compile(r"\b(?:options?|alternatives?|approaches|choose|pick|(?:one|any) of|either)\b")
-# Under these an entry is a permission, someone else's task, or only talked about.
+# Under these an entry is a permission, someone else's task, only talked about, or one of the rules that still hold.
 _NO_CASE = re.compile(
     r"\b(?:can|may|allowed|permitted|permissions?|without asking|subagents?|delegat\w+|left to|up to|out of scope"
-    r"|responsibilities|instructions|myths?|keywords|phrases)\b"
+    r"|responsibilities|instructions|myths?|keywords|phrases|autonomous|unattended|noninteractive|emergency)\b"
 )
 _FOREIGN_PRONOUNS = lexicon.words("它 其 该 此 这 那 否 そ bunu onu bu aksi")
 _FOREIGN_CONNECTIVES = ("然后", "接着", "また", "これ", "この", "次に", "그", "이를", "sonra")

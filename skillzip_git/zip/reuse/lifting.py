@@ -24,6 +24,7 @@ from skillzip_git.zip.reuse.placement import Node, place
 from skillzip_git.zip.tokens import count_tokens
 
 _EXCEPTION_TOKENS = 5
+_THE_THING = re.compile(r"\bthe (?:file|folder|directory|script|command|tool|function|flag|option|endpoint)\b")
 _OTHER_CASES = re.compile(
     r"(?:^[-*+ ]*|[.!] )(?:(?:For|In) )?(?:(?:[Aa]ll|[Aa]ny|[Ee]very|[Tt]he) )?"
     r"(?:[Mm]ost|[Ss]ome|[Oo]thers?|[Ll]ower|[Mm]inor|[Rr]outine|rest|[Rr]emaining"
@@ -77,7 +78,14 @@ def _is_liftable(contract: Contract, unit: Unit) -> bool:
         and unit.start == unit.block.start
         and can_go(contract, unit)
         and not comes_in_turn(contract, unit)
+        and not _speaks_of_its_heading(unit)
     )
+
+
+def _speaks_of_its_heading(unit: Unit) -> bool:
+    """Under "settings.yaml", "the file" is that one."""
+    is_named = any(token.kind is Kind.LITERAL for frame in unit.frames[-1:] for token in frame.tokens)
+    return is_named and _THE_THING.search(unit.text) is not None
 
 
 def _tree(contract: Contract, covers: Covers, cases: Cases, frame: Frame, unit: Unit, rule: _Rule) -> Node[Frame]:
