@@ -65,7 +65,7 @@ def _fate(negation: Negation, one: Wording, other: Wording) -> _Fate:
 
 
 def _is_denied_in_another_form(negation: Negation, other: Wording) -> bool:
-    """As in "avoid explanatory text" and "avoid explanations", or "no fixed-size pages" and "no fixed sizes"."""
+    """As in "avoid decorative borders" and "avoid decorations", or "no fixed-size pages" and "no fixed sizes"."""
     word = negation.governed[0]
     return any(
         kin.name != word.name
