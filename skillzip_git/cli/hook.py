@@ -107,11 +107,12 @@ def _paragraphs(workspace: Workspace, report: Report, outcomes: Sequence[Outcome
         path = workspace.shown(outcome.path)
         yield f"{render_steps(path, outcome.steps)}\n{name(path)}: {_SAID[outcome.state]}".lstrip("\n")
     waiting = [outcome for outcome in outcomes if outcome.to_stage]
-    if waiting and all(outcome.state in (State.JUDGED, State.UNTRACKED) for outcome in waiting):
-        sidecars = [path for outcome in waiting for path in outcome.to_stage]
-        yield f"Stage the sidecar and commit again:\n  {git_add(workspace, sidecars)}"
-    elif waiting:
-        add = git_add(workspace, [path for outcome in waiting for path in outcome.to_stage])
+    if not waiting:
+        return
+    add = git_add(workspace, [path for outcome in waiting for path in outcome.to_stage])
+    if all(outcome.state in (State.JUDGED, State.UNTRACKED) for outcome in waiting):
+        yield f"Stage the sidecar and commit again:\n  {add}"
+    else:
         keep = with_paths(workspace, ["skillzip-git", "restore"], (outcome.path for outcome in waiting))
         yield f"To take the rewrite, stage it and commit again:\n  {add}\nTo keep the repetition:\n  {keep}"
 

@@ -29,6 +29,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # Frozen objects are spared the collection that Python runs on its way out.
         atexit.register(gc.freeze)
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
@@ -62,9 +63,10 @@ def _fail(message: str, status: int = 2) -> NoReturn:
     from skillzip_git.report.safe import plain
 
     if click.get_current_context().meta.get("format") == "json":
-        from skillzip_git.report.json import dump
+        from skillzip_git.cli.output import as_json
+        from skillzip_git.report.results import FileError
 
-        print(dump({"ok": False, "errors": [{"path": "", "message": message}]}))
+        print(as_json({}, [FileError("", message)], failed=True))
     print(plain(f"error: {message}"), file=sys.stderr)
     sys.exit(status)
 

@@ -30,7 +30,8 @@ def is_counted_on(contract: Contract) -> Callable[[Unit], bool]:
 
     def test(unit: Unit) -> bool:
         if unit.block.kind is BlockKind.CODE:
-            following = document.blocks[(at := document.index_at(unit.start) + 1) : at + 1]
+            at = document.index_at(unit.start)
+            following = document.blocks[at + 1 : at + 2]
             return any(not block.level and _LOOKS_BACK.search(block.text) for block in following)
         return unit.block.item is not None and _section(document.scope_of(unit.block)) in counting
 

@@ -42,10 +42,10 @@ def _parents(contract: Contract, block: Block) -> Iterator[tuple[Unit, tuple[Uni
     """Each line with the lines that it is indented under, outermost first."""
     open_ones: list[tuple[int, Unit]] = []
     for line in contract.units_of(block):
-        # YAML lets a list stand at the indentation of its key.
-        depth = line.start - contract.document.line_start(line.start) + line.text.startswith("- ")
         if line.text.startswith("#"):
             continue
+        # YAML lets a list stand at the indentation of its key.
+        depth = line.start - contract.document.line_start(line.start) + line.text.startswith("- ")
         while open_ones and open_ones[-1][0] >= depth:
             open_ones.pop()
         yield line, tuple(each for _, each in open_ones[-_DEEPEST:])

@@ -7,6 +7,7 @@ from functools import cached_property
 from skillzip_git.contract.alignment.match import Match
 from skillzip_git.contract.changes import LOSS_KINDS, ChangeKind, UnitType
 from skillzip_git.contract.edits.drift import Drift, drift
+from skillzip_git.contract.edits.sides import content_of
 from skillzip_git.contract.extraction.extract import Contract
 from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language.clauses import Clause, clauses_of
@@ -32,7 +33,7 @@ class Recaps:
         if unit.type is UnitType.STEP or not any(_RECAP.search(frame.name) for frame in unit.frames):
             return None
         clauses = clauses_of(unit.tokens, unit.frames)
-        wording = frozenset().union(*(clause.content for clause in clauses if not clause.aside))
+        wording = content_of(clause for clause in clauses if not clause.aside)
         votes = Counter(other for word in sorted(wording) for other in self._postings.get(word, ())[:_POSTINGS_READ])
         for other, shared in votes.most_common(5):
             holds_it = shared >= 3 and shared * 5 >= len(wording) * 4

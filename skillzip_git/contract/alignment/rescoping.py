@@ -26,6 +26,7 @@ _TIMES = {
 class Rescoping:
     def __init__(self, old: Contract, new: Contract) -> None:
         self._old, self._new = old, new
+        self._mentions_lost: dict[str, int] = {}
 
     def judge(self, old: Unit, new: Unit, stayed: Callable[[], bool]) -> Drift | None:
         """None if the scope is the same. `stayed` tells whether the unit kept its place among its neighbours."""
@@ -108,13 +109,12 @@ class Rescoping:
     def _names_another_case(self, gone: set[str], fresh: set[str]) -> bool:
         """As when "Windows" became "Linux" in the title alone. Swapped throughout, it is a change of term."""
         gone, fresh = ({word.lower() for word in words} for words in (gone, fresh))
-        old, new = self._old.document.text, self._new.document.text
-        return any(
-            old.lower().count(word) - new.lower().count(word) == 1
-            for cases in lexicon.RIVAL_CASES
-            if cases & fresh
-            for word in cases & gone
-        )
+        replaced = {word for cases in lexicon.RIVAL_CASES if cases & fresh for word in cases & gone}
+        # Every unit under the title asks, and each count reads both documents.
+        for word in replaced - self._mentions_lost.keys():
+            was, now = (contract.document.text.lower().count(word) for contract in (self._old, self._new))
+            self._mentions_lost[word] = was - now
+        return any(self._mentions_lost[word] == 1 for word in replaced)
 
     @staticmethod
     def _rescoped(left: Sequence[Frame], entered: Sequence[Frame]) -> Drift:

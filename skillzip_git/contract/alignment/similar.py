@@ -9,7 +9,7 @@ from skillzip_git.contract.changes import UnitType
 from skillzip_git.contract.extraction.units import Form, Unit
 from skillzip_git.contract.language.frames import Role
 from skillzip_git.contract.language.mood import opens_with_verb
-from skillzip_git.contract.language.words import content
+from skillzip_git.contract.language.words import first_content
 from skillzip_git.document.scopes import ScopeKind
 
 
@@ -132,15 +132,16 @@ def _is_reshaped(old: Unit, new: Unit, recall: float) -> bool:
     if old.text.endswith(":"):
         return recall >= 0.6
     lead = old.frames[-1] if old.block.item and old.frames and recall == 1 else None
-    is_listed = lead is not None and lead.scope.kind in (ScopeKind.LEAD_IN, ScopeKind.ITEM)
-    return lead is not None and is_listed and bool(lead.content & new.content)
+    if lead is None or lead.scope.kind not in (ScopeKind.LEAD_IN, ScopeKind.ITEM):
+        return False
+    return bool(lead.content & new.content)
 
 
 def _plays_one_part(old: Unit, new: Unit) -> bool:
     """Whether the one word that two sentences share is the verb of both, or of neither."""
     if len(old.content) < 2 or not (opens_with_verb(old.tokens) and opens_with_verb(new.tokens)):
         return True
-    verbs = (next(filter(None, (content([token]) for token in unit.tokens)), frozenset()) for unit in (old, new))
+    verbs = (first_content(unit.tokens) for unit in (old, new))
     return len({verb <= old.content & new.content for verb in verbs}) == 1
 
 

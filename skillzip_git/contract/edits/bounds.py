@@ -13,10 +13,11 @@ _CAPS = lexicon.words("cap limit")
 
 
 def turned_bounds(before: Side, after: Side) -> Iterator[Drift]:
-    old, new = _bounds(before.clauses), _bounds(after.clauses)
     # With another verb or subject, "reject files over 9" may well be "accept files under 9".
-    is_close = len(before.content ^ after.content) <= 3 and before.words[:1] == after.words[:1]
-    for number in sorted(old.keys() & new.keys()) if is_close else ():
+    if len(before.content ^ after.content) > 3 or before.words[:1] != after.words[:1]:
+        return
+    old, new = _bounds(before.clauses), _bounds(after.clauses)
+    for number in sorted(old.keys() & new.keys()):
         if old[number].isdisjoint(new[number]):
             yield Drift(ChangeKind.REVERSED, f"the limit of {number} now points the other way")
 

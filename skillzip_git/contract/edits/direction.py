@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skillzip_git.contract.changes import ChangeKind
-from skillzip_git.contract.edits.sides import Drift, Side, words_of
+from skillzip_git.contract.edits.sides import Drift, Side, content_of, words_of
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.words import Kind, content, sense
 
@@ -31,7 +31,7 @@ def _waits(order: Side, ban: Side) -> bool:
     if not (later and wait and ban.main and ban.main.negated) or any(clause.negated for clause in order.clauses):
         return False
     is_plain = lexicon.NEGATORS.isdisjoint(words_of([wait])) and sense("fail") not in wait.content - order.content
-    earlier = frozenset().union(*(clause.content for clause in order.clauses if clause is not later))
+    earlier = content_of(clause for clause in order.clauses if clause is not later)
     return is_plain and bool(later.content & ban.main.content) and bool(wait.content & (earlier - later.content))
 
 

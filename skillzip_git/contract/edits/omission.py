@@ -206,7 +206,8 @@ def _joints(wording: Side) -> int:
 
 def token_drift(old: Unit, passage: Sequence[Unit], swaps: Mapping[str, Token], nearby: frozenset[str]) -> Drift:
     """For code and front matter, where only the parts count and not the grammar."""
-    if quoting := [unit for unit in passage if any(token.text == code_of(old) for token in unit.tokens)]:
+    line = code_of(old)
+    if quoting := [unit for unit in passage if any(token.text == line for token in unit.tokens)]:
         is_banned = all(is_negated(unit.tokens) for unit in quoting)
         return Drift(ChangeKind.REVERSED, "now says the opposite") if is_banned else Drift(ChangeKind.REWORDED)
     before = dict.fromkeys(swaps.get(token.word, token).text for token in old.tokens if token.kind is not Kind.SYMBOL)

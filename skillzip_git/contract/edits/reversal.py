@@ -7,11 +7,11 @@ from itertools import pairwise
 from skillzip_git.contract.changes import ChangeKind
 from skillzip_git.contract.edits.bounds import is_bound_denied, turned_bounds
 from skillzip_git.contract.edits.direction import changed_sides, exchanged_sides, is_order_denied
-from skillzip_git.contract.edits.sides import Drift, Side, words_of
+from skillzip_git.contract.edits.sides import Drift, Side, content_of, words_of
 from skillzip_git.contract.language import lexicon
 from skillzip_git.contract.language.clauses import Clause, foreign_text
 from skillzip_git.contract.language.mood import opens_with_verb
-from skillzip_git.contract.language.words import are_opposite, content, sense
+from skillzip_git.contract.language.words import are_opposite, first_content, sense
 
 _NEGATIVE_VERBS = lexicon.words("skip omit exclude")
 _DENIALS = lexicon.NEGATORS | lexicon.words("without unless except")
@@ -69,10 +69,7 @@ def _is_contraposed(before: Side, after: Side, opposites: list[tuple[str, str]])
 def _denied(wording: Side) -> list[frozenset[str]]:
     """The first telling word after each negation."""
     starts = (at for at, token in enumerate(wording.tokens) if token.word in _DENIALS)
-    return [
-        next(filter(None, (content([token]) for token in wording.tokens[at + 1 : at + 4])), frozenset())
-        for at in starts
-    ]
+    return [first_content(wording.tokens[at + 1 : at + 4]) for at in starts]
 
 
 def _turned_cells(before: Side, after: Side) -> Iterator[Drift]:
@@ -156,7 +153,7 @@ def _lifted_contrast(before: Side, after: Side) -> Iterator[Drift]:
     """ "A, not B" became "A and B"."""
     excuses = (_DENIALS | _OTHER_REFUSALS | _PREFERENCES) & after.vocabulary
     for clause in before.required if not excuses and all(each.negated is False for each in after.clauses) else ():
-        elsewhere = frozenset().union(*(other.content for other in before.clauses if other is not clause))
+        elsewhere = content_of(other for other in before.clauses if other is not clause)
         own = clause.content - elsewhere
         if clause.negated and not clause.guard and own and own <= after.content:
             yield Drift(ChangeKind.REVERSED, "no longer forbidden")
@@ -166,8 +163,8 @@ def _freed_half(before: Side, after: Side) -> Iterator[Drift]:
     """ "Never A or B" became "Never A. B."."""
     if not (before.main and before.main.negated and "or" in words_of([before.main])):
         return
-    banned = frozenset().union(*(clause.content for clause in after.clauses if clause.negated is not False))
-    ordered = frozenset().union(*(clause.content for clause in before.clauses if clause is not before.main))
+    banned = content_of(clause for clause in after.clauses if clause.negated is not False)
+    ordered = content_of(clause for clause in before.clauses if clause is not before.main)
     for clause in after.required:
         is_order = clause.negated is False and not clause.guard and opens_with_verb(clause.tokens)
         if is_order and clause.content <= before.main.content and clause.content - banned - ordered:

@@ -54,6 +54,10 @@ def words_of(clauses: Iterable[Clause]) -> set[str]:
     return {token.word for clause in clauses for token in clause.tokens}
 
 
+def content_of(clauses: Iterable[Clause]) -> frozenset[str]:
+    return frozenset().union(*(clause.content for clause in clauses))
+
+
 def quote(tokens: Iterable[Token]) -> str:
     text = "".join(token.text if token.kind is Kind.GLYPH else f" {token.text}" for token in tokens).strip()
     return f"“{text[:77] + '...' if len(text) > 80 else text}”"

@@ -181,8 +181,8 @@ within/outside internal/external public/private local/remote absolute/relative u
 encode/decode encrypt/decrypt push/pull input/output request/response uppercase/lowercase upper/lower left/right
 top/bottom on/off in/out up/down sync/async synchronous/asynchronous parallel/sequential parallel/sequentially
 manual/automatic manually/automatically present/absent present/missing exists/missing required/optional strict/lenient
-same/different same/separate together/separately
- tabs/spaces prepend/append staging/production development/production run/skip follow/ignore
+same/different same/separate together/separately tabs/spaces prepend/append staging/production
+development/production run/skip follow/ignore
 respect/ignore use/ignore report/ignore report/hide log/ignore check/skip validate/skip verify/skip >/< >=/<= >/<=
 >=/< ==/!= ✅/❌ ≥/≤
 """

@@ -169,6 +169,11 @@ def content(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset(chain.from_iterable(map(_senses, tokens)))
 
 
+def first_content(tokens: Iterable[Token]) -> frozenset[str]:
+    """The content of the first token that has any."""
+    return next(filter(None, (content([token]) for token in tokens)), frozenset())
+
+
 def spelling(tokens: Sequence[Token]) -> str:
     """The tokens as one string that emphasis, wrapping and a capital first letter do not change."""
     plain, lowered = Kind.WORD, lexicon.FUNCTION_WORDS
